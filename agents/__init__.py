@@ -1,0 +1,1 @@
+"""Who decides: planners, networks, their encodings and their training."""

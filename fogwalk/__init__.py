@@ -1,0 +1,1 @@
+"""Fogwalk: agents that cross a grid they cannot see."""

@@ -1,0 +1,1 @@
+"""The world: maps, sensing, episodes, the arenas, and how each is drawn."""

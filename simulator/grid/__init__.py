@@ -1,0 +1,1 @@
+"""The fog grid: its state, its rules and its episodes."""
