@@ -1,0 +1,57 @@
+"""Decoding a picture within limits."""
+
+import warnings
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+from PIL import Image, ImageOps
+
+from simulator.errors import InputError
+from simulator.maps.formats.drawing import Mask
+from simulator.maps.formats.source import check_file
+from simulator.maps.gridmap import MAX_SIDE
+
+FORMATS = ("PNG", "JPEG", "GIF", "BMP", "PPM", "TIFF", "WEBP")  # not EPS, which Pillow hands to a program
+MAX_PIXELS = MAX_SIDE**2
+MAX_PIXEL_SIDE = 4 * MAX_SIDE
+TOO_LARGE = f"the picture is over {MAX_SIDE}x{MAX_SIDE} pixels in area or {MAX_PIXEL_SIDE} along a side. Scale it down."
+
+
+class Pixels(NamedTuple):
+    channels: NDArray[np.uint8]  # (1 or 3, height, width), laid over white
+    opaque: Mask | None  # None if every pixel is
+    note: str  # the PNG text that `write_map` leaves
+
+
+def load_pixels(path: Path) -> Pixels:
+    check_file(path)
+    with path.open("rb") as file, warnings.catch_warnings(action="ignore"):
+        try:
+            image = Image.open(file, formats=FORMATS)
+            if image.width * image.height > MAX_PIXELS or max(image.size) > MAX_PIXEL_SIDE:
+                raise Image.DecompressionBombError
+            ImageOps.exif_transpose(image, in_place=True)
+            return _decode(image)
+        except Image.DecompressionBombError:
+            raise InputError(TOO_LARGE) from None
+        except Exception:  # each of Pillow's decoders fails in its own way
+            raise InputError("it is cut off, damaged or not a picture. Save it again as PNG.") from None
+
+
+def _decode(image: Image.Image) -> Pixels:
+    note, opaque = str(image.info.get("fogwalk", "")), None
+    if image.mode.startswith(("I", "F")):  # Pillow would clip deep greys to 255, not scale them
+        deep = np.nan_to_num(np.asarray(image, np.float32)).clip(0, 65535)
+        white = next(level for level in (1, 255, 65535) if deep.max() <= level)
+        return Pixels((deep * (255 / white)).round().astype(np.uint8)[None], None, note)
+    if image.has_transparency_data:
+        image = image.convert("RGBA")
+        alpha = image.getchannel("A")
+        opaque = np.asarray(alpha) > 127
+        white_page = Image.new("RGB", image.size, "white")
+        white_page.paste(image, mask=alpha)
+        image = white_page
+    bands = image.convert("L" if image.mode in ("1", "L") else "RGB").split()
+    return Pixels(np.stack([np.asarray(band) for band in bands]), opaque, note)
