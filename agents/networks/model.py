@@ -1,0 +1,76 @@
+"""A trained model on disk: a folder with the LiteRT file and a card that says what it is."""
+
+import hashlib
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Literal
+
+import yaml
+from pydantic import ValidationError
+
+from agents.settings import NetworkSettings, Section, SensorName
+from simulator.documents import read_mapping
+from simulator.errors import InputError
+from simulator.files import write_bytes, write_text
+
+CARD = "card.yaml"
+WEIGHTS = "model.tflite"
+MAX_BYTES = 256 * 2**20
+
+
+class Card(Section):
+    format: Literal["fogwalk-model"] = "fogwalk-model"
+    version: Literal[1] = 1
+    agent: str
+    sensor: SensorName
+    teacher: str
+    network: NetworkSettings
+    masked: bool  # acts among the moves not known to be blocked
+    size: tuple[int, int] | None  # of the maps it was trained on, if they had one size
+    corners: bool  # trained from the top left to the bottom right only
+    command: str = ""
+    seed: int = 0
+    training_seconds: float = 0
+    scores: dict[str, Any] = {}  # noqa: RUF012
+    versions: dict[str, str] = {}  # noqa: RUF012
+    sha256: str = ""
+
+    def covers(self, shape: tuple[int, int], start: tuple[int, int], goal: tuple[int, int]) -> bool:
+        in_corners = (start, goal) == ((0, 0), (shape[0] - 1, shape[1] - 1))
+        return self.size in (None, shape) and (in_corners or not self.corners)
+
+
+@dataclass(frozen=True)
+class Model:
+    card: Card
+    weights: bytes
+
+
+def save_model(model: Model, folder: Path) -> None:
+    """The card comes last: a folder with a card holds a whole model."""
+    card = model.card.model_copy(update={"sha256": hashlib.sha256(model.weights).hexdigest()})
+    write_bytes(folder / WEIGHTS, model.weights)
+    text = yaml.safe_dump(card.model_dump(mode="json"), sort_keys=False, default_flow_style=None, width=200)
+    write_text(folder / CARD, text)
+
+
+def load_model(folder: Path) -> Model:
+    remedy = "Copy the model's folder again, or train it again."
+    if not (folder / CARD).is_file():
+        raise InputError(
+            f"{folder} has no {CARD}, so it holds no finished model."
+            " Name the folder that --train wrote; finish an interrupted run with --resume."
+        )
+    fields = read_mapping(folder / CARD)
+    if isinstance(fields.get("version"), int) and fields["version"] > 1:
+        raise InputError(f"{folder / CARD} is from a newer Fogwalk. Upgrade to open it.")
+    try:
+        card = Card.model_validate(fields)
+    except ValidationError as error:
+        key = ".".join(map(str, error.errors()[0]["loc"]))
+        raise InputError(f"{folder / CARD} is cut off or damaged at '{key}'. {remedy}") from None
+    path = folder / WEIGHTS
+    weights = path.read_bytes() if path.is_file() and path.stat().st_size <= MAX_BYTES else b""
+    if hashlib.sha256(weights).hexdigest() != card.sha256:
+        raise InputError(f"{path} is missing, cut off or not the file that {CARD} describes. {remedy}")
+    return Model(card, weights)

@@ -1,0 +1,1 @@
+"""Making networks: datasets, layers and the trainer."""

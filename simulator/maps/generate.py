@@ -1,0 +1,104 @@
+"""Seeded maps. Map i of seed s depends on (s, i) and its stream alone, however the maps are batched."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from simulator.errors import InputError
+from simulator.jit import kernel
+from simulator.maps import families
+from simulator.maps.batch import MapBatch, scored
+from simulator.maps.gridmap import Cell, GridMap, check_size
+from simulator.maps.recipe import EVALUATION, Recipe
+from simulator.maps.rng import below, seed_all
+from simulator.maps.search import shortest_lengths
+
+_CELLS_BEFORE_GIVING_UP = 5 * 10**8
+
+
+def _generators(seed: int, stream: int, first: int, count: int) -> NDArray[np.uint64]:
+    rngs = np.empty((count, 1), np.uint64)
+    seed_all(rngs, seed, stream, first)
+    return rngs
+
+
+@kernel
+def _draw_ends(
+    walls: NDArray, layout: NDArray, rngs: NDArray, which: NDArray, ends: NDArray, other: NDArray
+) -> None:
+    """Put each chosen end on a random free cell apart from the other end, or on the last cell tried."""
+    _, rows, cols = walls.shape
+    for i in which:
+        for _ in range(20 * rows * cols):
+            row, col = below(rngs[i], rows), below(rngs[i], cols)
+            if not walls[layout[i], row, col] and (row != other[i, 0] or col != other[i, 1]):
+                break
+        ends[i, 0], ends[i, 1] = row, col
+
+
+def _fixed_ends(count: int, start: Cell | None, goal: Cell | None) -> tuple[NDArray, NDArray]:
+    return np.tile(np.int64(start or (-1, -1)), (count, 1)), np.tile(np.int64(goal or (-1, -1)), (count, 1))
+
+
+def generate(
+    recipe: Recipe, seed: int, first: int, count: int, stream: int = EVALUATION
+) -> tuple[MapBatch, int]:
+    """Maps `first` to `first + count`, and how many were drawn to get them."""
+    rows, cols = recipe.shape
+    check_size(rows, cols)
+    corners = GridMap(
+        np.zeros(recipe.shape, bool), recipe.start or (0, 0), recipe.goal or (rows - 1, cols - 1)
+    )
+    start, goal = (recipe.start, recipe.goal) if recipe.random_ends else (corners.start, corners.goal)
+    starts, goals = _fixed_ends(count, start, goal)
+    walls, layout = np.empty((count, rows, cols), np.bool_), np.arange(count)
+    shortest, rngs = np.full(count, -1), _generators(seed, stream, first, count)
+    family, drawn = getattr(families, recipe.family), 0
+    tries = min(max(_CELLS_BEFORE_GIVING_UP // (rows * cols), 30), 20_000)
+    for pending in (layout[:1], layout[1:]):  # one map first, so that a hopeless recipe fails at once
+        for _ in range(tries):
+            if not len(pending):
+                break
+            drawn += len(pending)
+            for i in pending.tolist():
+                family(walls[i], rngs[i], recipe.style)
+            for fixed, ends, other in ((start, starts, goals), (goal, goals, starts)):
+                if fixed is None:
+                    _draw_ends(walls, layout, rngs, pending, ends, other)
+                walls[pending, ends[pending, 0], ends[pending, 1]] = False
+            shortest[pending] = shortest_lengths(walls, pending, starts[pending], goals[pending])
+            pending = pending[(shortest[pending] < 0) & recipe.solvable]
+        if len(pending):
+            raise InputError(
+                f"No solvable {rows}x{cols} {recipe.family} map turned up in {tries:,} tries"
+                + (
+                    f" at density {recipe.style.density:g}. Lower --density"
+                    if recipe.family == "random"
+                    else ". Choose other ends or settings"
+                )
+                + ", or keep maps with no route by --set solvable=false."
+            )
+    return MapBatch(walls, layout, starts, goals, shortest), drawn
+
+
+def draw_pairs(
+    grid: GridMap,
+    seed: int,
+    first: int,
+    count: int,
+    start: Cell | None,
+    goal: Cell | None,
+    stream: int = EVALUATION,
+) -> MapBatch:
+    """Seeded pairs of free cells on one map. A given end stays fixed. Some pairs may have no route."""
+    if np.count_nonzero(~grid.walls) == 1:
+        start = goal = grid.start
+    starts, goals = _fixed_ends(count, start, goal)
+    walls, layout, rngs = (
+        grid.walls[None].copy(),
+        np.zeros(count, np.int64),
+        _generators(seed, stream, first, count),
+    )
+    for fixed, ends, other in ((start, starts, goals), (goal, goals, starts)):
+        if fixed is None:
+            _draw_ends(walls, layout, rngs, np.arange(count), ends, other)
+    return scored(walls, layout, starts, goals)
