@@ -8,8 +8,8 @@ from simulator.maps.gridmap import MAX_SIDE
 
 # What may stand before the first bracket: `maze = `, `{"maze": `, `np.array(`.
 OPENING = re.compile(
-    r"""^[ \t]*+(?:\w[\w :\[\]]{0,60}=\s*+|\{\s*+["'][^"'\n]{0,60}["']\s*+:\s*+)?(?:[\w.]{1,20}\((?=\s*\[))?"""
-    r"(?=[\[(])(?!.[ \t]*+(?!true|false)[^\W\d]{3})",
+    r"""^[ \t]*+(?:\w[\w :\[\]]{0,60}=\s*+|\{\s*+["'][^"'\n]{0,60}["']\s*+:\s*+)?"""
+    r"(?:[\w.]{1,20}\((?=\s*\[))?(?=[\[(])(?!.[ \t]*+(?!true|false)[^\W\d]{3})",
     re.MULTILINE | re.IGNORECASE,
 )
 GAP = r"(?:[\s,;]++|(?:#|//)[^\n]*+)*+"  # separators and comments

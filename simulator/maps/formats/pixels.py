@@ -16,7 +16,7 @@ from simulator.maps.gridmap import MAX_SIDE
 FORMATS = ("PNG", "JPEG", "GIF", "BMP", "PPM", "TIFF", "WEBP")  # not EPS, which Pillow hands to a program
 MAX_PIXELS = MAX_SIDE**2
 MAX_PIXEL_SIDE = 4 * MAX_SIDE
-TOO_LARGE = f"the picture is over {MAX_SIDE}x{MAX_SIDE} pixels in area or {MAX_PIXEL_SIDE} along a side. Scale it down."
+TOO_LARGE = f"it has over {MAX_PIXELS:,} pixels, or over {MAX_PIXEL_SIDE:,} along a side. Scale it down."
 
 
 class Pixels(NamedTuple):

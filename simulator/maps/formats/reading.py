@@ -29,7 +29,7 @@ def read_map(
     size: tuple[int, int] | None = None,
     invert: bool = False,
 ) -> GridMap:
-    """Read any map file. `start` and `goal` override its ends; `size` is a picture's (rows, cols) of cells."""
+    """Read any map file. `start` and `goal` override its ends; `size` counts a picture's cells."""
     with naming(path):
         drawing = _read_drawing(path, size, invert)
         rows, cols = drawing.walls.shape
@@ -45,6 +45,10 @@ def _read_drawing(path: Path, size: tuple[int, int] | None, invert: bool) -> Dra
     check_file(path)
     suffix = path.suffix.lower()
     # Pillow and PyYAML are imported late to keep start-up quick.
+    if suffix in PICTURE_SUFFIXES and size is None:
+        settings = path.with_suffix(".yaml")
+        if settings.is_file() and _ros_image(settings) == path:  # else unexplored space would be floor
+            path, suffix = settings, settings.suffix
     if suffix in PICTURE_SUFFIXES:
         from simulator.maps.formats.picture import read_picture
 

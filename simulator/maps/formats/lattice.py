@@ -1,0 +1,147 @@
+"""Finding the cells of a scaled picture.
+
+The edges between wall and floor repeat at the cells' pitch, so their spectrum proposes lattices. The coarsest
+one that accounts for every pixel wins. If none does, a pixel is a cell, which loses nothing.
+"""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from simulator.maps.formats.drawing import Mask
+
+Profile = NDArray[np.float64]  # (pixels + 1,), the length of edge on each boundary between pixels
+
+MIN_COHERENCE = 0.6  # 1 if every edge is on the lattice; grid lines a fifth of a cell wide give 0.8
+MAX_TRIALS = 12
+MIN_LINES = 4  # with fewer edges along an axis, many lattices fit by chance
+
+
+class Axis(NamedTuple):
+    """Evenly spaced cells along one side of a picture, in pixels."""
+
+    origin: float
+    pitch: float
+    cells: int
+
+    def centres(self) -> NDArray[np.intp]:
+        return (self.origin + self.pitch * (np.arange(self.cells) + 0.5)).astype(np.intp)
+
+    def position(self, pixels: NDArray[np.intp], shift: float = 0) -> NDArray[np.float64]:
+        """Where the middle of each pixel lies, in cells."""
+        return (pixels + 0.5 + shift - self.origin) / self.pitch
+
+    def cell_of(self, pixels: NDArray[np.intp], shift: float = 0) -> NDArray[np.intp]:
+        return np.floor(self.position(pixels, shift)).clip(0, self.cells - 1).astype(np.intp)
+
+    def trimmed(self, before: int, after: int) -> "Axis":
+        return Axis(self.origin + before * self.pitch, self.pitch, self.cells - before - after)
+
+
+Lattice = tuple[Axis, Axis]  # down, across
+
+
+def spanning(shape: tuple[int, ...], rows: int, cols: int) -> Lattice:
+    return Axis(0, shape[0] / rows, rows), Axis(0, shape[1] / cols, cols)
+
+
+def sample(pixels: Mask, lattice: Lattice) -> Mask:
+    return pixels[lattice[0].centres()][:, lattice[1].centres()]
+
+
+def edge_profiles(mask: Mask) -> tuple[Profile, Profile]:
+    down, across = (mask[1:] != mask[:-1]).sum(axis=1), (mask[:, 1:] != mask[:, :-1]).sum(axis=0)
+    return np.pad(down.astype(float), 1), np.pad(across.astype(float), 1)
+
+
+def count_lines(profile: Profile) -> int:
+    """How many separate lines the edges lie on. A blurred edge covers neighbouring boundaries."""
+    present = np.flatnonzero(profile)
+    apart = np.diff(present, prepend=-9)
+    return max(int((apart > 1).sum()), len(present) // 4)
+
+
+def coherence(profile: Profile, axis: Axis) -> float:
+    """From 1, with every edge on a cell boundary, to -1, with every edge through the middle of a cell."""
+    phases = 2 * np.pi * (np.arange(len(profile)) - axis.origin) / axis.pitch
+    return float(profile @ np.cos(phases) / profile.sum()) if profile.any() else 1.0
+
+
+def proposals(profiles: tuple[Profile, Profile], margins: bool) -> list[Lattice]:
+    """Lattices that the edges keep to, coarsest first. Without `margins`, only those that fill the picture."""
+    found = [(1.05 * lattice[1].pitch, lattice) for lattice in _filling(profiles, margins)]
+    if margins:
+        found += [(lattice[1].pitch, lattice) for lattice in _floating(profiles)]
+    return [lattice for _, lattice in sorted(found, reverse=True)[:MAX_TRIALS]]
+
+
+def _filling(profiles: tuple[Profile, Profile], stretched: bool) -> Iterator[Lattice]:
+    height, width = shape = len(profiles[0]) - 1, len(profiles[1]) - 1
+    down, across = (
+        np.fft.rfft(profile[:-1]).real / profile.sum() if profile.any() else np.ones(len(profile) // 2)
+        for profile in profiles
+    )
+    for cols in np.flatnonzero(across >= MIN_COHERENCE)[1:].tolist():
+        rows = round(cols * height / width)
+        square = abs(rows * width / cols - height) <= 1 + height / width
+        if square and 0 < rows < len(down) and down[rows] >= MIN_COHERENCE:
+            yield spanning(shape, rows, cols)
+    if stretched:  # oblong cells are believed only if the edges mark nearly every boundary, and no other line
+        rows, cols = (count_lines(profile) + 1 for profile in profiles)
+        if MIN_LINES + 2 < min(rows, cols) and rows < len(down) and cols < len(across):
+            if min(down[rows], across[cols]) > 0.9:
+                yield spanning(shape, rows, cols)
+
+
+def _floating(profiles: tuple[Profile, Profile]) -> Iterator[Lattice]:
+    length = 1 << (32 * max(map(len, profiles))).bit_length()  # padding resolves fractional pitches
+    spectra = [np.fft.rfft(profile, length) for profile in profiles]
+    strength = (np.abs(spectra[0]) + np.abs(spectra[1])) / (profiles[0].sum() + profiles[1].sum())
+    inner = strength[1:-1]
+    peaks = np.flatnonzero((inner >= MIN_COHERENCE) & (inner > strength[:-2]) & (inner >= strength[2:])) + 1
+    for peak in [*peaks.tolist(), *[length // 2] * bool(strength[-1] > 0.99)]:
+        pitch = length / peak
+        axes = []
+        for profile, spectrum in zip(profiles, spectra, strict=True):
+            origin = (0.25 - np.angle(spectrum[peak]) / (2 * np.pi)) % 1 * pitch - 0.25 * pitch
+            axes.append(Axis(float(origin), pitch, int((len(profile) - 1 - origin) / pitch + 0.25)))
+        if min(axis.cells for axis in axes) >= MIN_LINES - 1:
+            yield axes[0], axes[1]
+
+
+def accounts_for(lattice: Lattice, tone: NDArray[np.uint8], ignored: Mask, crisp: bool) -> bool:
+    """Whether each pixel matches a cell within reach, or lies on a grid line or on the frame.
+
+    `tone` runs from 0 for floor to 255 for wall.
+    """
+    blocked = tone > 127
+    cells, pitch = sample(blocked, lattice), min(axis.pitch for axis in lattice)
+    if cells.all():
+        return False
+    reach = (1.1 if pitch >= 5 else 0.3) if crisp else max(0.6, 0.3 * pitch)
+    spans = [np.arange(side) for side in tone.shape]
+    faults = 0
+    for wall in (True, False):
+        near = cells == wall
+        for index, (axis, span) in enumerate(zip(lattice, spans, strict=True)):
+            near = near.take(axis.cell_of(span, -reach), index) | near.take(axis.cell_of(span, reach), index)
+        stray = (blocked == wall) & ~near & ~ignored
+        tinted = tone > 40 if wall else tone < 215
+        stray[_ruled(lattice[0], (tinted | ignored).mean(axis=1))] = False
+        stray[:, _ruled(lattice[1], (tinted | ignored).mean(axis=0))] = False
+        faults += int(np.count_nonzero(stray))
+    return faults <= (0 if crisp else 0.3 * pitch**2 + 0.0005 * tone.size)
+
+
+def _ruled(axis: Axis, cover: NDArray[np.float64]) -> NDArray[np.bool_]:
+    """The lines of pixels that say nothing about cells: outside the lattice, its frame, and grid lines."""
+    position = axis.position(np.arange(len(cover)))
+    width = 0.125 + 0.8 / axis.pitch if axis.pitch >= 4 else 0.0
+    outside = (position < width) | (position > axis.cells - width)
+    lines = (np.abs(position - position.round()) < width) & ~outside
+    lines &= cover >= min(0.98, 0.99 * cover.max()) if cover.max() > 0.5 else False
+    # A wall may cross the whole map too, but grid lines are on most boundaries.
+    regular = len(np.unique(position[lines].round())) >= max(2, 0.75 * (axis.cells - 1))
+    return outside | (lines & regular)
