@@ -17,7 +17,7 @@ style:
   loops: 0.0        # maze: the chance that a wall between two corridors is opened
   room: 0           # rooms: side of a room; 0 draws 3 to 10 for each map
   doors: 0.6        # rooms: the chance of a door beyond those that connect all rooms
-  rock: 0.45        # caves: share of rock before smoothing
+  rock: 0.5         # caves: share of rock before smoothing
 
 planner:
   heuristic: manhattan     # or euclidean, chebyshev
@@ -30,17 +30,36 @@ window:
   theme: dark       # or light
   speed: 20         # steps a second
 
-train:
-  clone_rounds: 2         # the teacher drives
-  dagger_rounds: 8        # the network drives and the teacher labels
-  grids: 200              # fresh grids in each round
-  epochs: 2               # passes over the stored states in each round
-  states: 100000          # most states stored; the oldest leave first
-  batch: 256
-  optimizer: adam         # or sgd
-  learning_rate: 0.001
+train:  # a roster entry's own `train` changes these for that agent
+  teacher: null           # the planner that labels states; null is the agent's `teacher`
+  masked: true            # the network never takes a move known to be blocked
+  mix: []                 # other maps to train on, each with its episodes for one of the usual:
+                          # [{family: maze, share: 0.1}, {ends: random, share: 0.5}]
+  practice_steps: 1000    # the learner's own episodes are cut off here
   validation_grids: 300
   held_out: 0.2           # share of a dataset or a folder of maps kept for validation
+
+  clone_rounds: 2         # the teacher drives
+  dagger_rounds: 4        # the network drives and the teacher labels
+  grids: 200              # fresh grids in each of those rounds
+  epochs: 1               # passes over the stored episodes in each
+  states: 100000          # steps of earlier rounds stay stored up to this many; the oldest leave first
+  batch: 256
+  optimizer: adam         # or sgd
+  learning_rate: 0.002
+  anneal: 0.9             # the rate falls by this share over those rounds
+
+  reinforce_rounds: 0     # the network learns from its own step counts
+  reinforce_steps: 1000000  # in each round
+  reinforce_batch: 1024
+  reinforce_epochs: 1
+  reinforce_rate: 0.001   # falls to zero, as does the next
+  entropy: 0.05           # reward for keeping choices open, in steps
+  revisit_cost: 0.1       # extra steps charged for each visit to a cell after the second, up to ten
+
+  polish_rounds: 0        # published inputs: if any, earlier rounds train on `position` and `local` alone
+  polish_steps: 100000    # and these reinforce the whole network
+  polish_rate: 0.000002
 
 presets:
   quick:                  # a network to race within about a minute
@@ -87,5 +106,35 @@ roster:
     network:
       convolutions: {grid: [4, 5], position: [2, 5], local: [3, 3], sense: [8, 5]}
       dense: [100, 64]
+  window-cnn:
+    sensor: sight
+    policy: network
+    teacher: p1-teacher
+    about: Classifies the 9x9 window round it
+    network: {inputs: window, window: 9, visits: true, convolutions: {window: [64, 4]}, dense: [64, 64]}
+  p1-scout:
+    sensor: sight
+    policy: network
+    teacher: p1-teacher
+    about: Our own network, for any size, goal and family; no search
+    network: {inputs: scout, dense: [192, 128, 64]}
+  p2-scout:
+    sensor: count
+    policy: network
+    teacher: p2-teacher
+    about: Our own network, for any size, goal and family; no search
+    network: {inputs: scout, dense: [192, 128, 64]}
+  p1-pilot:
+    sensor: sight
+    policy: pilot
+    teacher: p1-teacher
+    about: "Hybrid: a network predicts hidden walls and search plans on them"
+    network: {inputs: pilot, dense: [16]}
+  p2-pilot:
+    sensor: count
+    policy: pilot
+    teacher: p2-teacher
+    about: "Hybrid: a network predicts hidden walls and search plans on them"
+    network: {inputs: pilot, dense: [16]}
   oracle: {sensor: full, policy: teacher, about: "Sees everything and takes the shortest path"}
   human: {sensor: sight, policy: human, teacher: p1-teacher, about: "You, with the arrow keys"}

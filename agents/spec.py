@@ -17,14 +17,23 @@ if TYPE_CHECKING:
 class AgentSpec:
     name: str
     sensor: Sensor
-    policy: str  # teacher, diagonal, solver, network, user or human
+    policy: str  # teacher, diagonal, solver, network, pilot, user or human
     teacher: str | None = None  # the roster name of the agent that it is compared with
     search: SearchSettings | None = None
     model: "Model | None" = None
     code: "UserCode | None" = None
 
+    @property
+    def hybrid(self) -> bool:
+        """Whether it mixes a network with search."""
+        return self.policy == "pilot"
+
     def build(self) -> Agent:
         """A fresh agent. Close it when done."""
+        if self.model and self.hybrid:
+            from agents.pilot.agent import PilotAgent
+
+            return PilotAgent(self.model)
         if self.model:
             from agents.networks.policy import NetworkAgent
 

@@ -60,7 +60,7 @@ class WindowSettings(Section):
 
 class RosterEntry(Section):
     sensor: SensorName
-    policy: Literal["teacher", "diagonal", "solver", "network", "human"]
+    policy: Literal["teacher", "diagonal", "solver", "network", "pilot", "human"]
     teacher: str | None = None
     about: str = ""
     network: NetworkSettings | None = None

@@ -35,7 +35,7 @@ def _resolve(name: str | type, config: Config) -> AgentSpec:
         return AgentSpec(code.name, code.sensor, "user", _teacher_for(code.sensor, config), code=code)
     if entry := config.roster.get(name.lower()):
         name = name.lower()
-        if entry.policy == "network":
+        if entry.network:
             if not (resources.MODELS / name).is_dir():
                 raise InputError(
                     f"'{name}' has no model. Make one with --train {name}, then name its folder."
@@ -60,7 +60,8 @@ def _resolve(name: str | type, config: Config) -> AgentSpec:
 def _trained(folder: Path) -> AgentSpec:
     model = load_model(folder)
     sensor = Sensor[model.card.sensor.upper()]
-    return AgentSpec(folder.resolve().name, sensor, "network", model.card.teacher, model=model)
+    policy = "pilot" if model.card.network.inputs == "pilot" else "network"
+    return AgentSpec(folder.resolve().name, sensor, policy, model.card.teacher, model=model)
 
 
 def _teacher_for(sensor: Sensor, config: Config) -> str | None:

@@ -45,6 +45,11 @@ class Planner(_Planning):
         decide_all(self.plans, known, slots, actions)
         return actions
 
+    def distances(self, known: Knowledge, slots: Slots) -> NDArray[np.int64]:
+        """The length of each slot's plan."""
+        self.act(known, slots)
+        return self.plans.bound[slots, known.position[slots]].astype(np.int64)
+
     def run(self, world: World, slots: Slots) -> None:
         run_all(self.plans, world, slots)
 

@@ -49,3 +49,12 @@ def batch_of(grids: Sequence[GridMap]) -> MapBatch:
         np.array([grid.start for grid in grids]),
         np.array([grid.goal for grid in grids]),
     )
+
+
+def joined(batches: Sequence[MapBatch]) -> MapBatch:
+    """Batches of one size as one."""
+    firsts = np.cumsum([0, *(len(maps.walls) for maps in batches)])
+    shifted = [
+        maps._replace(layout=maps.layout + first) for maps, first in zip(batches, firsts, strict=False)
+    ]
+    return MapBatch(*(np.concatenate(arrays) for arrays in zip(*shifted, strict=True)))

@@ -1,0 +1,139 @@
+"""Training a policy network: cloning, then DAgger, then reinforcement."""
+
+from collections.abc import Iterable, Iterator
+
+import numpy as np
+from numpy.typing import NDArray
+
+from agents.networks.encoding import Encoding
+from agents.networks.policy import Greedy, encoding_for
+from agents.networks.published import NearSighted
+from agents.training.imitation import Imitation
+from agents.training.layers import build, graft
+from agents.training.reinforce import Reinforcement
+from agents.training.replay import Rollouts, States, replay
+from agents.training.rounds import Course, Scores, Syllabus, assign, rollout_scores, values_of
+from agents.training.tf_setup import compiled, keras
+from simulator.archive import Arrays, prefixed, section
+from simulator.errors import InputError
+from simulator.grid.agent import Agent
+from simulator.grid.episodes import play
+from simulator.grid.packing import pack_maps, pack_results, unpack_maps, unpack_results
+from simulator.grid.state import Knowledge, Slots
+from simulator.maps.batch import MapBatch
+
+ACCURACY_GRIDS = 50
+
+
+class PolicyCourse(Course):
+    """With polish rounds, all earlier rounds train only the near-sighted part of a published network."""
+
+    def __init__(self, syllabus: Syllabus) -> None:
+        self.syllabus, self.settings = syllabus, syllabus.settings
+        counts = {
+            stage: getattr(self.settings, f"{stage}_rounds")
+            for stage in ("clone", "dagger", "reinforce", "polish")
+        }
+        self.stages = [stage for stage, count in counts.items() for _ in range(count)]
+        if not self.stages:
+            raise InputError("There is nothing to train: set train.clone_rounds to 1 or more.")
+        if counts["polish"] and syllabus.network.inputs != "published":
+            raise InputError("train.polish_rounds is for networks on the published inputs. Set it to 0.")
+        self.first_candidate = self.stages.index("polish") if counts["polish"] else 0
+        self.teacher = syllabus.teacher()
+        self.validation = syllabus.supply.validation(self.settings.validation_grids)
+        self.examples = self._play(syllabus.supply.validation(ACCURACY_GRIDS), self.teacher)
+        self.stored: list[Rollouts] = []
+        self._take_up(
+            NearSighted() if self.first_candidate else encoding_for(syllabus.network, syllabus.sensor)
+        )
+
+    def _take_up(self, encoding: Encoding) -> None:
+        settings, sensor = self.settings, self.syllabus.sensor
+        self.encoding, self.model = encoding, build(self.syllabus.network, encoding)
+        optimizer = keras.optimizers.get(settings.optimizer)
+        optimizer.build(self.model.trainable_variables)
+        self.imitation = Imitation(self.model, optimizer, settings.masked, settings.batch)
+        self.reinforcement = Reinforcement(self.model, encoding, sensor, settings)
+        self.variables = [*self.model.weights, *optimizer.variables, *self.reinforcement.variables]
+        forward = compiled(self.model)
+
+        def score(known: Knowledge, slots: Slots) -> NDArray[np.float32]:
+            return forward(encoding.observe(known, slots)).numpy()
+
+        self.learner = Greedy(sensor, encoding, settings.masked, score)
+
+    def _widen(self) -> None:
+        near = self.model
+        self._take_up(encoding_for(self.syllabus.network, self.syllabus.sensor))
+        graft(near, self.model)
+
+    def _play(self, batches: Iterable[MapBatch], agent: Agent) -> list[Rollouts]:
+        limit = self.settings.practice_steps
+        return [Rollouts(maps, play(maps, agent, limit), np.arange(maps.n)) for maps in batches]
+
+    def _states(self, rollouts: Iterable[Rollouts], relabel: bool = True) -> Iterator[States]:
+        for some in rollouts:
+            yield from replay(some, self.syllabus.sensor, self.encoding, self.teacher if relabel else None)
+
+    def _imitate(self, index: int, rng: np.random.Generator) -> float | None:
+        settings, dataset = self.settings, self.syllabus.dataset
+        progress = index / (settings.clone_rounds + settings.dagger_rounds)
+        self.imitation.optimizer.learning_rate = settings.learning_rate * (1 - progress * settings.anneal)
+        from_dataset = dataset is not None and self.stages[index] == "clone"
+        if not from_dataset:
+            driver = self.teacher if self.stages[index] == "clone" else self.learner
+            fresh = self._play(self.syllabus.supply.training(index, settings.grids), driver)
+            while self.stored and sum(some.steps for some in self.stored + fresh) > settings.states:
+                self.stored.pop(0)
+            self.stored += fresh
+        for _ in range(settings.epochs):
+            if dataset and from_dataset:
+                states = self._states(dataset.rollouts(settings.held_out, validation=False), relabel=False)
+            else:
+                states = self._states(self.stored[i] for i in rng.permutation(len(self.stored)))
+            accuracy = self.imitation.run(states, rng)
+        return accuracy
+
+    def _reinforce(self, index: int, rng: np.random.Generator) -> None:
+        settings = self.settings
+        if self.stages[index] == "polish":
+            steps, rate, left = settings.polish_steps, settings.polish_rate, 0.0
+        else:
+            left = 1 - (index - self.stages.index("reinforce")) / settings.reinforce_rounds
+            steps, rate = settings.reinforce_steps, settings.reinforce_rate * left
+        batches = self.syllabus.supply.training(index, max(steps // 200, 256))
+        for maps in batches:
+            share = steps * maps.n // sum(other.n for other in batches)
+            self.reinforcement.run(maps, share, rate, settings.entropy * left, rng)
+
+    def run_round(self, index: int) -> Scores:
+        rng = np.random.default_rng([self.syllabus.seed, index])
+        if index == self.first_candidate > 0:
+            keras.utils.set_random_seed(int(rng.integers(2**31)))
+            self._widen()
+        trained = None
+        if self.stages[index] in ("clone", "dagger"):
+            trained = self._imitate(index, rng)
+        else:
+            self._reinforce(index, rng)
+        if dataset := self.syllabus.dataset:
+            checked = self._states(dataset.rollouts(self.settings.held_out, validation=True), relabel=False)
+        else:
+            checked = self._states(self.examples, relabel=False)
+        rollouts = rollout_scores(self.validation, self.learner, self.syllabus.max_steps)
+        return Scores(trained, self.imitation.run(checked), *rollouts)
+
+    def snapshot(self) -> Arrays:
+        arrays = {**prefixed("variables", values_of(self.variables)), "stored": np.array(len(self.stored))}
+        for index, some in enumerate(self.stored):
+            arrays |= prefixed(f"stored{index}", pack_maps(some.maps) | pack_results(some.results))
+        return arrays
+
+    def restore(self, arrays: Arrays, rounds_done: int) -> None:
+        if rounds_done > self.first_candidate > 0:
+            self._take_up(encoding_for(self.syllabus.network, self.syllabus.sensor))
+        assign(self.variables, section("variables", arrays))
+        for index in range(arrays["stored"]):
+            maps = unpack_maps(packed := section(f"stored{index}", arrays))
+            self.stored.append(Rollouts(maps, unpack_results(packed, maps.n), np.arange(maps.n)))

@@ -1,0 +1,89 @@
+"""Where training gets its maps. Every map has a route, and none comes from the stream that evaluation uses."""
+
+from collections.abc import Sequence
+from itertools import groupby
+from typing import Protocol
+
+import numpy as np
+
+from simulator.errors import InputError
+from simulator.maps.batch import MapBatch, batch_of, joined
+from simulator.maps.generate import generate
+from simulator.maps.gridmap import GridMap
+from simulator.maps.recipe import TRAINING, VALIDATION, Recipe
+
+_MAX_CELLS = 2**29
+
+
+class Supply(Protocol):
+    size: tuple[int, int] | None  # if all maps have one
+    corners: bool  # whether all run from the top left to the bottom right
+
+    def training(self, round_: int, count: int) -> list[MapBatch]:
+        """About `count` maps, one batch for each size."""
+
+    def validation(self, count: int, final: bool = False) -> list[MapBatch]:
+        """Maps never trained on. The final ones, where there are enough, did not choose the checkpoint."""
+
+
+def _check_cells(count: int, shape: tuple[int, int]) -> None:
+    if count * shape[0] * shape[1] > _MAX_CELLS:
+        raise InputError(
+            f"{count:,} maps of {shape[0]}x{shape[1]} are too many to hold at once."
+            " Lower --size, train.grids or train.validation_grids, and use more rounds."
+        )
+
+
+class Generated(Supply):
+    """A mix of recipes, each with its share of the episodes. Validation uses the first."""
+
+    def __init__(self, mix: Sequence[tuple[Recipe, float]], seed: int) -> None:
+        self.mix, self.seed = mix, seed
+        recipes = [recipe for recipe, _ in mix]
+        self.size = recipes[0].shape if len({recipe.shape for recipe in recipes}) == 1 else None
+        self.corners = not any(recipe.random_ends or recipe.start or recipe.goal for recipe in recipes)
+
+    def training(self, round_: int, count: int) -> list[MapBatch]:
+        total, batches = sum(share for _, share in self.mix), []
+        for index, (recipe, share) in enumerate(self.mix):
+            _check_cells(count, recipe.shape)
+            first = (round_ + 1) << 40 | index << 32  # far past the maps that a dataset holds
+            batches.append(
+                generate(recipe, self.seed, first, max(round(count * share / total), 1), TRAINING)[0]
+            )
+        batches.sort(key=lambda maps: maps.shape)
+        return [joined(list(alike)) for _, alike in groupby(batches, lambda maps: maps.shape)]
+
+    def validation(self, count: int, final: bool = False) -> list[MapBatch]:
+        _check_cells(count, self.mix[0][0].shape)
+        return [generate(self.mix[0][0], self.seed, final << 40, count, VALIDATION)[0]]
+
+
+class Listed(Supply):
+    """Users' maps, with a seeded share held out."""
+
+    def __init__(self, grids: Sequence[GridMap], held_out: float, seed: int) -> None:
+        distinct = {(g.shape, g.walls.tobytes(), g.start, g.goal): g for g in grids}.values()
+        usable = [grid for grid in distinct if batch_of([grid]).shortest[0] > 0]
+        if len(usable) < 2:
+            raise InputError("Training on a folder needs at least two different maps that have a route.")
+        self.seed = seed
+        order = np.random.default_rng(seed).permutation(len(usable))
+        cut = min(max(round(held_out * len(usable)), 1), len(usable) - 1)
+        self.held, self.trained = [usable[i] for i in order[:cut]], [usable[i] for i in order[cut:]]
+        self.size = usable[0].shape if len({grid.shape for grid in self.trained}) == 1 else None
+        self.corners = all(
+            (g.start, g.goal) == ((0, 0), (g.shape[0] - 1, g.shape[1] - 1)) for g in self.trained
+        )
+
+    def training(self, round_: int, count: int) -> list[MapBatch]:
+        order = np.random.default_rng([self.seed, round_]).permutation(len(self.trained))
+        return self._batches([self.trained[i] for i in order[:count]])
+
+    def validation(self, count: int, final: bool = False) -> list[MapBatch]:
+        return self._batches(self.held[::-1][:count] if final else self.held[:count])
+
+    @staticmethod
+    def _batches(grids: list[GridMap]) -> list[MapBatch]:
+        grids = sorted(grids, key=lambda grid: grid.shape)
+        return [batch_of(list(alike)) for _, alike in groupby(grids, lambda grid: grid.shape)]
