@@ -1,0 +1,60 @@
+"""What a viewer needs of an arena. Playback, the timeline, the leaderboard and the recorder know only this."""
+
+from typing import TYPE_CHECKING, Literal, NamedTuple, Protocol
+
+import numpy as np
+from numpy.typing import NDArray
+
+if TYPE_CHECKING:
+    from pygame import Rect
+
+    from simulator.drawing.pen import Pen
+
+Tone = Literal["muted", "good", "warning", "bad"]
+
+
+class Lane(NamedTuple):
+    """One player's episode, as far as it has been computed."""
+
+    steps: int
+    finished: bool
+    marks: NDArray[np.int32]  # rising steps that are worth a look
+
+
+class Standing(NamedTuple):
+    """One player's line on the leaderboard."""
+
+    player: int  # picks its colour and shape
+    name: str
+    figures: dict[str, int | None]  # None for what this player does not count
+    outcome: str
+    tone: Tone
+    caveat: str = ""  # what a reader must know before trusting the figures
+
+
+class Arena(Protocol):
+    """Players' episodes in one world, which can be shown as they stood at any step."""
+
+    def lanes(self) -> list[Lane]: ...
+
+    def standings(self, step: int) -> list[Standing]:
+        """The best first."""
+
+    def natural_size(self) -> tuple[int, int]:
+        """The width and height at which a picture of it looks best."""
+
+    def draw(self, pen: "Pen", area: "Rect", time: float) -> None:
+        """`time` is in steps; between two of them, players are on their way."""
+
+
+def length(arena: Arena) -> int:
+    return max((lane.steps for lane in arena.lanes()), default=0)
+
+
+def ready(arena: Arena) -> int:
+    """The last step at which every player's place is known."""
+    return min((lane.steps for lane in arena.lanes() if not lane.finished), default=length(arena))
+
+
+def finished(arena: Arena) -> bool:
+    return all(lane.finished for lane in arena.lanes())

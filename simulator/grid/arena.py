@@ -1,0 +1,249 @@
+"""The fog grid as an arena: the true grid beside each player's discovered one."""
+
+import math
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from pygame import Rect
+
+from simulator.arena import Lane, Standing, Tone
+from simulator.drawing import cards, figures
+from simulator.drawing.board import Board, Terrain
+from simulator.drawing.camera import Camera, Viewport
+from simulator.drawing.discovered import describe_cell, draw_discovered, draw_proof, trail_width
+from simulator.drawing.inputs import draw_inputs
+from simulator.drawing.legend import draw_legend, legend_height
+from simulator.drawing.pen import Pen, Point
+from simulator.grid.agent import Explanation
+from simulator.grid.state import ERROR, OUTCOME_NAMES, RUNNING, SOLVED, UNREACHABLE, Sensor
+from simulator.grid.trace import NOT_GIVEN, Trace
+from simulator.maps.gridmap import Cell, GridMap
+
+OVERLAYS = ("visits", "trail", "plan", "expanded", "counts", "arrows", "input")
+OUTSIDE_TRAINING = "outside training"
+TRUTH, INPUTS = -1, -2  # the cards that belong to no player
+
+_TONES: dict[int, Tone] = {RUNNING: "muted", SOLVED: "good", UNREACHABLE: "warning"}
+
+
+@dataclass
+class Player:
+    name: str
+    trace: Trace
+    teacher: str | None = None
+    network: bool = False
+    outside_training: bool = False
+    explanations: dict[int, Explanation] = field(default_factory=dict)  # a few, by step
+
+    def outcome(self, step: int) -> int:
+        return self.trace.outcome if step >= self.trace.steps else RUNNING
+
+    def place(self, time: float) -> Point:
+        """(row, col) on the way from one step to the next. A bump is a lunge at the wall and back."""
+        step, share = int(time), time % 1
+        (row, col), (action, _) = self.trace.cell(step), self.trace.choice(step)
+        if action == NOT_GIVEN:
+            return row, col
+        if self.trace.cell(step + 1) == (row, col):
+            share = 0.35 * math.sin(math.pi * share)
+        return row + figures.HEADINGS[action][0] * share, col + figures.HEADINGS[action][1] * share
+
+    def explanation(self, step: int, slack: int = 0) -> tuple[int, Explanation]:
+        """The explanation nearest to `step` and its own step, or an empty one if none is within `slack`."""
+        nearest = min(self.explanations, key=lambda known: abs(known - step), default=None)
+        if nearest is None or abs(nearest - step) > slack or self.outcome(step) != RUNNING:
+            return step, Explanation()
+        return nearest, self.explanations[nearest]
+
+
+@dataclass
+class Viewing:
+    """How the arena is being looked at. It outlasts any one race."""
+
+    overlays: set[str] = field(default_factory=lambda: {"visits", "trail"})
+    camera: Camera = field(default_factory=Camera)
+    focus: int | None = None  # the one player whose board is shown
+    truth: bool = True  # whether the true grid is shown
+    hover: tuple[int, Cell] | None = None  # a card and a cell on it
+    slack: int = 0  # steps by which an explanation may lag while the race moves
+
+
+class Card(NamedTuple):
+    owner: int  # a player, TRUTH or INPUTS
+    rect: Rect
+    view: Viewport
+
+
+class GridArena:
+    def __init__(self, grid: GridMap, players: list[Player], viewing: Viewing | None = None) -> None:
+        self.grid, self.players, self.viewing = grid, players, viewing or Viewing()
+        self._terrain = Terrain(grid)
+
+    def lanes(self) -> list[Lane]:
+        return [Lane(p.trace.steps, p.trace.finished, p.trace.disagreements) for p in self.players]
+
+    def standings(self, step: int) -> list[Standing]:
+        """Those who have arrived, the soonest first; then those on their way; then the rest."""
+
+        def rank(index: int) -> tuple[int, int]:
+            player = self.players[index]
+            return (
+                (0, player.trace.steps) if player.outcome(step) == SOLVED else (1, player.outcome(step) > 0)
+            )
+
+        return [self._standing(index, step) for index in sorted(range(len(self.players)), key=rank)]
+
+    def _standing(self, index: int, step: int) -> Standing:
+        player = self.players[index]
+        trace, outcome = player.trace, player.outcome(step)
+        bumps, replans = trace.bumps(step), trace.replans(step)
+        counted = {
+            "moves": min(step, trace.steps) - bumps,
+            "bumps": bumps,
+            "replans": None if replans < 0 else replans,
+        }
+        words = OUTCOME_NAMES[outcome].replace("_", " ")
+        if outcome == RUNNING and not step:
+            words = "ready" if trace.begun else "loading"
+        caveat = trace.fault if outcome == ERROR else OUTSIDE_TRAINING * player.outside_training
+        return Standing(index, player.name, counted, words, _TONES.get(outcome, "bad"), caveat)
+
+    def natural_size(self) -> tuple[int, int]:
+        count = len(self._owners())
+        columns = count if count <= 3 else math.ceil(math.sqrt(count))
+        side = 400 if columns <= 2 else 300
+        height, width = (max(round(side * n / max(self.grid.shape)), side // 2) for n in self.grid.shape)
+        card = (
+            max(width, 280) + 2 * cards.PADDING + cards.GAP,
+            height + cards.HEADER + cards.PADDING + cards.GAP,
+        )
+        return columns * card[0] - cards.GAP, math.ceil(count / columns) * card[1] + 20
+
+    @property
+    def subject(self) -> int | None:
+        """The network whose input and choice are spelled out: the one in focus, or else the first."""
+        shown = self._shown_players()
+        return next((index for index in shown if self.players[index].network), None)
+
+    def _shown_players(self) -> list[int]:
+        return list(range(len(self.players))) if self.viewing.focus is None else [self.viewing.focus]
+
+    def _owners(self) -> list[int]:
+        inputs = "input" in self.viewing.overlays and self.subject is not None
+        return [TRUTH] * self.viewing.truth + self._shown_players() + [INPUTS] * inputs
+
+    def _keys(self) -> set[str]:
+        """What the legend must explain."""
+        shown = [self.players[index] for index in self._shown_players()]
+        sensors, keys = {player.trace.sensor for player in shown}, {"seen", *self.viewing.overlays}
+        keys |= set() if "undiscovered" in keys else {"unknown"}
+        keys |= {"bumped"} if sensors - {Sensor.SIGHT, Sensor.FULL} else set()
+        keys |= {"bumped"} if any(player.trace.bumps(player.trace.steps) for player in shown) else set()
+        keys = keys | {"inferred"} if any(sensor.counts for sensor in sensors) else keys - {"counts"}
+        if self.subject is None:
+            return keys - {"arrows", "input"}
+        return keys | {"advice"} if "arrows" in keys else keys
+
+    def cards(self, pen: Pen, area: Rect) -> list[Card]:
+        owners = self._owners()
+        height = area.height - legend_height(pen, self._keys(), area.width) - pen.px(4)
+        rects = cards.arrange((area.x, area.y, area.width, height), len(owners), self.grid.shape, pen.scale)
+        return [
+            Card(owner, rect, self.viewing.camera.view(cards.board_area(rect, pen.scale), self.grid.shape))
+            for owner, rect in zip(owners, rects, strict=True)
+        ]
+
+    def describe(self, owner: int, cell: Cell, step: int) -> str:
+        if owner != TRUTH:
+            return describe_cell(self.players[owner].trace, step, cell)
+        ends = {self.grid.goal: "the goal. Drag to move it", self.grid.start: "the start. Drag to move it"}
+        return f"{cell[0]},{cell[1]}: {ends.get(cell, 'wall' if self.grid.walls[cell] else 'floor')}"
+
+    def draw(self, pen: Pen, area: Rect, time: float) -> None:
+        laid_out = self.cards(pen, area)
+        for card in laid_out:
+            pen.box(card.rect, pen.theme.panel)
+            if card.owner == TRUTH:
+                self._draw_truth(pen, card, time)
+            elif card.owner == INPUTS:
+                self._draw_inputs(pen, card, int(time))
+            else:
+                self._draw_player(pen, card, time)
+            if self.viewing.hover and card.owner != INPUTS:
+                figures.outline(pen, card.view, self.viewing.hover[1], pen.theme.accent)
+        top = max(card.rect.bottom for card in laid_out) + pen.px(4)
+        draw_legend(pen, self._keys(), Rect(area.x + 1, top, area.width, area.bottom - top))
+
+    def _places(self, time: float) -> dict[int, Point]:
+        return {index: player.place(time) for index, player in enumerate(self.players)}
+
+    def _draw_truth(self, pen: Pen, card: Card, time: float) -> None:
+        view, (rows, cols) = card.view, self.grid.shape
+        _title(pen, card, "True grid", [(f"{rows}\u00d7{cols}", "muted"), (self.grid.name, "muted")])
+        board = Board(pen, view, self._terrain.codes(view.window()))
+        if "trail" in self.viewing.overlays:
+            count = len(self.players)
+            width = trail_width(pen, view, 0.7 / max(count, 3))
+            for index, player in enumerate(self.players):  # side by side, where a cell has the room
+                shift = round((index - (count - 1) / 2) * min(width, view.scale * 0.8 / count))
+                board.trail(player.trace.edges(int(time)), pen.theme.player(index), width, shift)
+        board.show()
+        figures.draw_ends(pen, view, self.grid)
+        figures.draw_players(pen, view, self._places(time))
+
+    def _draw_player(self, pen: Pen, card: Card, time: float) -> None:
+        index, view, viewing, step = card.owner, card.view, self.viewing, int(time)
+        player, standing = self.players[index], self._standing(index, step)
+        trace, steps = player.trace, min(step, player.trace.steps)
+        explained, why = player.explanation(step, viewing.slack)
+        draw_discovered(pen, view, trace, step, pen.theme.player(index), viewing.overlays, why)
+        figures.draw_ends(pen, view, self.grid)
+        if "arrows" in viewing.overlays and why.probabilities is not None and view.shows(*trace.cell(step)):
+            action, advice = trace.choice(explained)
+            pen.surface.set_clip(card.rect)
+            shares = why.probabilities.tolist()
+            figures.draw_choices(
+                pen, view, player.place(time), shares, advice if advice != action else NOT_GIVEN
+            )
+            pen.surface.set_clip(None)
+        # With no true grid to show them on, rivals appear on the one board that there is.
+        figures.draw_players(pen, view, {index: player.place(time)} if viewing.truth else self._places(time))
+        if viewing.hover and viewing.hover[0] == index:
+            draw_proof(pen, view, trace, step, viewing.hover[1])
+        progress = f"step {steps:,}" if steps else ""
+        if player.outcome(step) != RUNNING:
+            progress = f"{standing.outcome} {'in' if player.outcome(step) == SOLVED else 'at'} {steps:,}"
+        _title(pen, card, player.name, [(progress, standing.tone)])
+        if player.outside_training:
+            _banner(pen, card, OUTSIDE_TRAINING)
+
+    def _draw_inputs(self, pen: Pen, card: Card, step: int) -> None:
+        player = self.players[self.subject or 0]
+        _title(pen, card, f"Input of {player.name}", [])
+        if inputs := player.explanation(step, self.viewing.slack)[1].inputs:
+            draw_inputs(pen, card.view.area, inputs)
+        elif player.outcome(step) != RUNNING:
+            words = "Its episode is over. Step back to see its input."
+            pen.paragraph(words, card.view.area, pen.theme.muted, 12)
+
+
+def _title(pen: Pen, card: Card, name: str, notes: list[tuple[str, str]]) -> None:
+    """The name on the left and, from the right, as many of the (words, tone) notes as there is room for."""
+    y, left, right = card.rect.y + pen.px(15), card.view.area.x, card.view.area.right
+    if card.owner >= 0:
+        pen.marker(card.owner, (left + pen.px(6), y), 5.5)
+        left += pen.px(18)
+    left = pen.text(name, (left, y), bold=True, width=right - left).right + pen.px(8)
+    for words, tone in notes:
+        if pen.measure(words, 12) > right - left:
+            words = words.split()[-1] if card.owner >= 0 and words else ""
+        if words and pen.measure(words, 12) <= right - left:
+            right = pen.text(words, (right, y), pen.theme.tone(tone), 12, anchor="midright").left - pen.px(10)
+
+
+def _banner(pen: Pen, card: Card, words: str) -> None:
+    """A tag in the lower left corner, where a route between the usual ends seldom goes."""
+    tag = Rect(0, 0, pen.measure(words, 10.5) + pen.px(12), pen.px(17))
+    tag.bottomleft = card.rect.x + pen.px(4), card.rect.bottom - pen.px(4)
+    pen.box(tag, pen.theme.panel, 6, pen.theme.warning)
+    pen.text(words, tag.center, pen.theme.warning, 10.5, anchor="center")
