@@ -12,9 +12,10 @@ from numpy.typing import NDArray
 
 from simulator.maps.formats.drawing import Mask
 
+Box = tuple[slice, slice]
 Profile = NDArray[np.float64]  # (pixels + 1,), the length of edge on each boundary between pixels
 
-MIN_COHERENCE = 0.6  # 1 if every edge is on the lattice; grid lines a fifth of a cell wide give 0.8
+MIN_COHERENCE = 0.45  # 1 if every edge is on the lattice; grid lines a fifth of a cell wide give 0.8
 MAX_TRIALS = 12
 MIN_LINES = 4  # with fewer edges along an axis, many lattices fit by chance
 
@@ -47,6 +48,11 @@ def spanning(shape: tuple[int, ...], rows: int, cols: int) -> Lattice:
     return Axis(0, shape[0] / rows, rows), Axis(0, shape[1] / cols, cols)
 
 
+def bounds(mask: Mask) -> Box | None:
+    rows, cols = np.flatnonzero(mask.any(axis=1)), np.flatnonzero(mask.any(axis=0))
+    return (slice(rows[0], rows[-1] + 1), slice(cols[0], cols[-1] + 1)) if rows.size else None
+
+
 def sample(pixels: Mask, lattice: Lattice) -> Mask:
     return pixels[lattice[0].centres()][:, lattice[1].centres()]
 
@@ -74,7 +80,11 @@ def proposals(profiles: tuple[Profile, Profile], margins: bool) -> list[Lattice]
     found = [(1.05 * lattice[1].pitch, lattice) for lattice in _filling(profiles, margins)]
     if margins:
         found += [(lattice[1].pitch, lattice) for lattice in _floating(profiles)]
-    return [lattice for _, lattice in sorted(found, reverse=True)[:MAX_TRIALS]]
+    best = [lattice for _, lattice in sorted(found, reverse=True)[:MAX_TRIALS]]
+    # A map of long straight walls has many strong harmonics, which can crowd out its true, whole pitch.
+    height, width = shape = len(profiles[0]) - 1, len(profiles[1]) - 1
+    whole = int(np.gcd.reduce(np.concatenate([shape, *map(np.flatnonzero, profiles)])))
+    return [*best, spanning(shape, height // whole, width // whole)]
 
 
 def _filling(profiles: tuple[Profile, Profile], stretched: bool) -> Iterator[Lattice]:
@@ -90,7 +100,7 @@ def _filling(profiles: tuple[Profile, Profile], stretched: bool) -> Iterator[Lat
             yield spanning(shape, rows, cols)
     if stretched:  # oblong cells are believed only if the edges mark nearly every boundary, and no other line
         rows, cols = (count_lines(profile) + 1 for profile in profiles)
-        if MIN_LINES + 2 < min(rows, cols) and rows < len(down) and cols < len(across):
+        if min(rows, cols) > MIN_LINES + 2 and rows < len(down) and cols < len(across):
             if min(down[rows], across[cols]) > 0.9:
                 yield spanning(shape, rows, cols)
 
@@ -118,7 +128,8 @@ def accounts_for(lattice: Lattice, tone: NDArray[np.uint8], ignored: Mask, crisp
     """
     blocked = tone > 127
     cells, pitch = sample(blocked, lattice), min(axis.pitch for axis in lattice)
-    if cells.all():
+    inked = bounds((tone > 40) | ignored)
+    if inked is None or cells.all():
         return False
     reach = (1.1 if pitch >= 5 else 0.3) if crisp else max(0.6, 0.3 * pitch)
     spans = [np.arange(side) for side in tone.shape]
@@ -129,19 +140,26 @@ def accounts_for(lattice: Lattice, tone: NDArray[np.uint8], ignored: Mask, crisp
             near = near.take(axis.cell_of(span, -reach), index) | near.take(axis.cell_of(span, reach), index)
         stray = (blocked == wall) & ~near & ~ignored
         tinted = tone > 40 if wall else tone < 215
-        stray[_ruled(lattice[0], (tinted | ignored).mean(axis=1))] = False
-        stray[:, _ruled(lattice[1], (tinted | ignored).mean(axis=0))] = False
+        cover = (tinted | ignored)[inked]
+        stray[_ruled(lattice[0], spans[0], inked[0], cover.mean(axis=1))] = False
+        stray[:, _ruled(lattice[1], spans[1], inked[1], cover.mean(axis=0))] = False
         faults += int(np.count_nonzero(stray))
     return faults <= (0 if crisp else 0.3 * pitch**2 + 0.0005 * tone.size)
 
 
-def _ruled(axis: Axis, cover: NDArray[np.float64]) -> NDArray[np.bool_]:
-    """The lines of pixels that say nothing about cells: outside the lattice, its frame, and grid lines."""
-    position = axis.position(np.arange(len(cover)))
+def _ruled(
+    axis: Axis, pixels: NDArray[np.intp], inked: slice, cover: NDArray[np.float64]
+) -> NDArray[np.bool_]:
+    """The lines of pixels that say nothing about cells: outside the lattice, its frame, and grid lines.
+
+    `cover` is the share of each line in `inked` that has the colour in question.
+    """
+    position = axis.position(pixels)
     width = 0.125 + 0.8 / axis.pitch if axis.pitch >= 4 else 0.0
     outside = (position < width) | (position > axis.cells - width)
-    lines = (np.abs(position - position.round()) < width) & ~outside
-    lines &= cover >= min(0.98, 0.99 * cover.max()) if cover.max() > 0.5 else False
+    lines = np.zeros_like(outside)
+    lines[inked] = cover > 0.97
+    lines &= np.abs(position - position.round()) < width
     # A wall may cross the whole map too, but grid lines are on most boundaries.
-    regular = len(np.unique(position[lines].round())) >= max(2, 0.75 * (axis.cells - 1))
+    regular = len(np.unique(position[lines].round())) >= max(3, 0.75 * (len(cover) / axis.pitch - 1))
     return outside | (lines & regular)

@@ -2,34 +2,20 @@
 
 import re
 from pathlib import Path
-from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from simulator.errors import InputError
 from simulator.maps.formats import lattice as lattices
 from simulator.maps.formats.drawing import Drawing, Mask, border_gaps, marked
-from simulator.maps.formats.lattice import Axis, Lattice, sample, spanning
-from simulator.maps.formats.pixels import Pixels, load_pixels
+from simulator.maps.formats.lattice import Axis, Box, Lattice, bounds, sample, spanning
+from simulator.maps.formats.pixels import load_pixels
+from simulator.maps.formats.scene import Scene, interpret, is_spot, without_mat
 from simulator.maps.gridmap import MAX_SIDE, Cell, check_size
 
-Box = tuple[slice, slice]
-
-HUE_LEAD = 50  # how far one channel must exceed the other two for a pixel to be red, green or blue
 INK = 24  # the least tone that is not paper
+ICON_SIDE = 32  # a picture this small needs evidence to be anything but one pixel per cell
 NOTE = re.compile(r"cells=([1-9]\d{0,3})x([1-9]\d{0,3}) pixels=(\d{1,5})x(\d{1,5})( goal=start)?")
-
-
-class Scene(NamedTuple):
-    """A picture's pixels by meaning; each array is (height, width)."""
-
-    tone: NDArray[np.uint8]  # 0 for floor and markers, 255 for wall
-    start: Mask
-    goal: Mask
-
-    def crop(self, box: Box) -> "Scene":
-        return Scene(self.tone[box], self.start[box], self.goal[box])
 
 
 def read_picture(path: Path, size: tuple[int, int] | None, invert: bool) -> Drawing:
@@ -38,11 +24,11 @@ def read_picture(path: Path, size: tuple[int, int] | None, invert: bool) -> Draw
     note = NOTE.fullmatch(pixels.note)
     if note and (int(note[3]), int(note[4])) == shape:
         size = size or (int(note[1]), int(note[2]))
-        scene, lattice = _scene(pixels.channels, invert), spanning(shape, *_checked(size, shape))
+        scene, lattice = interpret(pixels.channels, invert), spanning(shape, *_checked(size, shape))
     elif size == shape:
-        scene, lattice = _scene(pixels.channels, invert), spanning(shape, *shape)
+        scene, lattice = interpret(pixels.channels, invert), spanning(shape, *shape)
     else:
-        scene, lattice = _locate(_scene(_without_mat(pixels), invert), size)
+        scene, lattice = _locate(interpret(without_mat(pixels), invert), size)
     rows, cols = lattice[0].cells, lattice[1].cells
     if max(rows, cols) > MAX_SIDE:
         raise InputError(f"it shows {rows}x{cols} cells, over {MAX_SIDE} a side. Give --size ROWSxCOLS.")
@@ -63,67 +49,11 @@ def _checked(size: tuple[int, int], shape: tuple[int, ...]) -> tuple[int, int]:
     return size
 
 
-def _bounds(mask: Mask) -> Box | None:
-    rows, cols = np.flatnonzero(mask.any(axis=1)), np.flatnonzero(mask.any(axis=0))
-    return (slice(rows[0], rows[-1] + 1), slice(cols[0], cols[-1] + 1)) if rows.size else None
-
-
-def _is_spot(mask: Mask) -> bool:
-    """Whether the mask is one filled, roundish patch."""
-    box = _bounds(mask)
-    return box is not None and mask[box].mean() > 0.6 and max(mask[box].shape) < 2 * min(mask[box].shape)
-
-
-def _without_mat(pixels: Pixels) -> NDArray[np.uint8]:
-    """Cut off a margin that is transparent, or of a colour that is neither wall nor floor."""
-    channels = pixels.channels
-    if pixels.opaque is not None and (box := _bounds(pixels.opaque)) and pixels.opaque[box].all():
-        channels = channels[:, box[0], box[1]] if np.ptp(channels[0][box]) > 127 else channels
-    unlike = np.zeros(channels.shape[1:], np.bool_)
-    for channel in channels:
-        unlike |= np.abs(channel.astype(np.int16) - channel[0, 0]) > 8
-    box = _bounds(unlike)
-    if box is None or unlike[[0, -1]].any() or unlike[:, [0, -1]].any() or unlike[box].mean() < 0.9:
-        return channels
-    inner = channels[:, box[0], box[1]]
-    return inner if inner.max(axis=0).min() < 100 and inner.min(axis=0).max() > 155 else channels
-
-
-def _scene(channels: NDArray[np.uint8], invert: bool) -> Scene:
-    start, goal = np.zeros((2, *channels.shape[1:]), np.bool_)
-    light = channels[0]
-    if len(channels) == 3:
-        red, green, blue = channels
-        light = red // 4 + green // 2 + blue // 4
-        for end, lead, others in (
-            (start, red, (green, blue)),
-            (start, blue, (red, green)),
-            (goal, green, (red, blue)),
-        ):
-            hue = lead.astype(np.int16) - np.maximum(*others) > HUE_LEAD
-            count = np.count_nonzero(hue)
-            if count and (count <= max(4, hue.size // 12) or _is_spot(hue) or _is_rare(hue, light)):
-                end |= hue  # else it is the colour of the walls or of the floor
-    markers = start | goal
-    plain = light[~markers]
-    low, high = (int(plain.min()), int(plain.max())) if plain.size else (0, 255)
-    if high - low < 64:  # one shade
-        low, high = 0, 255
-    shades = np.interp(np.arange(256), (low, high), (0, 255) if invert else (255, 0)).round()
-    tone = shades.astype(np.uint8)[light]
-    tone[markers] = 0
-    return Scene(tone, start, goal)
-
-
-def _is_rare(hue: Mask, light: NDArray[np.uint8]) -> bool:
-    """Whether wall and floor both show without this hue."""
-    rest = light[~hue]
-    return bool(min(np.count_nonzero(rest < 128), np.count_nonzero(rest >= 128)) > np.count_nonzero(hue) / 2)
-
-
 def _locate(scene: Scene, size: tuple[int, int] | None) -> tuple[Scene, Lattice]:
     lattice = _find(scene)
-    if lattice is None and (frame := _frame(scene)) and (inner := _find(scene.crop(frame))):
+    frame = None if scene.is_crisp() else _frame(scene)
+    inner = _find(scene.crop(frame)) if frame else None
+    if frame and inner and (lattice is None or inner[1].pitch > 1.5 * lattice[1].pitch):
         scene, lattice = scene.crop(frame), inner
     shape = scene.tone.shape
     lattice = _without_margin(scene, lattice or spanning(shape, *shape))
@@ -133,22 +63,27 @@ def _locate(scene: Scene, size: tuple[int, int] | None) -> tuple[Scene, Lattice]
 
 
 def _find(scene: Scene) -> Lattice | None:
+    """Mid-grey grid lines flicker around the middle tone, so a soft picture gets a second try above it."""
+    crisp = scene.is_crisp()
+    return _find_at(scene, 127, crisp) or (None if crisp else _find_at(scene, 180, crisp))
+
+
+def _find_at(scene: Scene, level: int, crisp: bool) -> Lattice | None:
     markers = scene.start | scene.goal
-    spots = [max(mask[box].shape) for mask in (scene.start, scene.goal) if (box := _bounds(mask))]
+    spots = [max(mask[box].shape) for mask in (scene.start, scene.goal) if (box := bounds(mask))]
     if 1 in spots:
         return None
-    profiles = lattices.edge_profiles(scene.tone > 127)
+    profiles = lattices.edge_profiles(scene.tone > level)
     plenty = min(map(lattices.count_lines, profiles)) >= lattices.MIN_LINES
-    finest, coarsest = 2.0, 5.0 * min(spots, default=MAX_SIDE)
-    if not plenty and spots and _is_spot(scene.start if scene.start.any() else scene.goal):
+    finest, coarsest = 2.0 if crisp else 3.0, 5.0 * min(spots, default=MAX_SIDE)
+    if not plenty and spots and is_spot(scene.start if scene.start.any() else scene.goal):
         coarsest = 2.0 * min(spots)  # too few walls to go by: a marker shows the size of a cell
         if not profiles[0].any() and not profiles[1].any():
             profiles = lattices.edge_profiles(markers)
     elif not plenty:
-        finest = 5.0
+        finest = 5.0 if max(markers.shape) > ICON_SIDE else np.inf
     if not profiles[0].any() and not profiles[1].any():
         return None
-    crisp = np.count_nonzero((scene.tone > 8) & (scene.tone < 247)) == 0
     for lattice in lattices.proposals(profiles, plenty):
         if finest <= lattice[1].pitch + 0.01 <= coarsest and lattices.accounts_for(
             lattice, scene.tone, markers, crisp
@@ -161,7 +96,7 @@ def _frame(scene: Scene) -> Box | None:
     """The inside of a plot's axes, without its ticks and title: the span of the longest lines of ink."""
     ink = scene.tone > 127
     down, across = ink.sum(axis=1), ink.sum(axis=0)
-    box = _bounds(np.outer(down > 0.85 * down.max(), across > 0.85 * across.max()))
+    box = bounds(np.outer(down > 0.85 * down.max(), across > 0.85 * across.max()))
     if box is None or ink[box].shape == ink.shape or min(ink[box].shape) < max(50, 0.25 * min(ink.shape)):
         return None
     sides = ink[box][0], ink[box][-1], ink[box][:, 0], ink[box][:, -1]
@@ -170,7 +105,7 @@ def _frame(scene: Scene) -> Box | None:
 
 def _without_margin(scene: Scene, lattice: Lattice) -> Lattice:
     """Drop the blank cells around the map. Blank rows are margin or floor, which only the rest can tell."""
-    box = _bounds((scene.tone > INK) | scene.start | scene.goal)
+    box = bounds((scene.tone > INK) | scene.start | scene.goal)
     if box is None:
         return lattice
     blank = [
@@ -209,7 +144,7 @@ def _fit(scene: Scene, size: tuple[int, int], found: Lattice) -> Lattice:
         [(axis.origin, axis.pitch * axis.cells) for axis in found],
     ]
     for ink in (scene.tone > INK, scene.tone < 255 - INK):
-        if box := _bounds(ink | scene.start | scene.goal):
+        if box := bounds(ink | scene.start | scene.goal):
             margin = min(min(span.start, side - span.stop) for span, side in zip(box, shape, strict=True))
             extents.append([(margin, side - 2 * margin) for side in shape])
             extents.append([(span.start, span.stop - span.start) for span in box])
@@ -240,9 +175,9 @@ def _marks(mask: Mask, lattice: Lattice) -> list[Cell]:
     if not mask.any():
         return []
     cells = sample(mask, lattice)
-    if cells.any() and not _is_spot(cells):
+    if cells.any() and not is_spot(cells):
         return marked(cells)
-    if box := _bounds(cells):
+    if box := bounds(cells):
         return [(int(box[0].start + box[0].stop - 1) // 2, int(box[1].start + box[1].stop - 1) // 2)]
     rows, cols = (axis.cell_of(pixels) for axis, pixels in zip(lattice, mask.nonzero(), strict=True))
     return [divmod(int(np.bincount(rows * cells.shape[1] + cols).argmax()), cells.shape[1])]

@@ -12,6 +12,7 @@ from simulator.maps.gridmap import MAX_SIDE
 MAX_TEXT_BYTES = 70_000_000  # room for the largest map at four characters a cell
 MAX_ROW_CHARS = 32 * MAX_SIDE  # numpy.savetxt spends 25 characters on a cell
 MAX_LINES = 3 * MAX_SIDE
+FENCE = re.compile(r"```\w*")  # around text copied from Markdown
 
 
 class Line(NamedTuple):
@@ -47,7 +48,7 @@ def read_text(path: Path, limit: int = MAX_TEXT_BYTES) -> str:
         raise InputError(f"byte {error.start} is not UTF-8 text. Save the file as UTF-8.") from None
     if "\0" in text:
         raise InputError("it holds zero bytes, so it is not UTF-8 text. Save the file as UTF-8.")
-    return text
+    return FENCE.sub("", text, count=2) if "```" in text[:200] else text
 
 
 def split_lines(text: str, limit: int = MAX_LINES) -> list[Line]:

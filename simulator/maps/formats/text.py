@@ -104,6 +104,8 @@ def _is_remark(line: Line, plain: list[Line], separator: str, digits: bool) -> b
     inside = plain[0].number < line.number < plain[-1].number
     if inside:
         return digits and line.text.lstrip().startswith(("#", "//"))
+    if line.text.startswith("sep="):  # Excel's hint
+        return True
     symbols, model = line.text.upper(), plain[0].text
     if separator:
         symbols, model = (symbols_of(text, separator, Spellings()) for text in (line.text, model))
