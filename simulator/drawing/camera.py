@@ -77,9 +77,12 @@ class Camera:
     def pan(self, view: Viewport, dx: float, dy: float) -> None:
         self._place(view, view.left + dx, view.top + dy, view.scale)
 
+    def zoom_by(self, factor: float, shape: tuple[int, int]) -> None:
+        self.zoom = min(max(self.zoom * factor, 1), max(max(shape) / FEWEST_CELLS, 1))
+
     def zoom_at(self, view: Viewport, point: Point, factor: float) -> None:
         """Keep the cell under `point` where it is."""
-        self.zoom = min(max(self.zoom * factor, 1), max(max(view.shape) / FEWEST_CELLS, 1))
+        self.zoom_by(factor, view.shape)
         scale = self.view(view.area, view.shape).scale
         x, y = point
         grown = scale / view.scale

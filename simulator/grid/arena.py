@@ -63,6 +63,7 @@ class Viewing:
     overlays: set[str] = field(default_factory=lambda: {"visits", "trail"})
     camera: Camera = field(default_factory=Camera)
     focus: int | None = None  # the one player whose board is shown
+    studied: int | None = None  # the network whose choice was last looked into
     truth: bool = True  # whether the true grid is shown
     hover: tuple[int, Cell] | None = None  # a card and a cell on it
     slack: int = 0  # steps by which an explanation may lag while the race moves
@@ -121,20 +122,20 @@ class GridArena:
 
     @property
     def subject(self) -> int | None:
-        """The network whose input and choice are spelled out: the one in focus, or else the first."""
-        shown = self._shown_players()
-        return next((index for index in shown if self.players[index].network), None)
+        """The network whose input and choice are spelled out: the one last studied, or else the first."""
+        networks = [index for index in self.shown_players() if self.players[index].network]
+        return self.viewing.studied if self.viewing.studied in networks else next(iter(networks), None)
 
-    def _shown_players(self) -> list[int]:
+    def shown_players(self) -> list[int]:
         return list(range(len(self.players))) if self.viewing.focus is None else [self.viewing.focus]
 
     def _owners(self) -> list[int]:
         inputs = "input" in self.viewing.overlays and self.subject is not None
-        return [TRUTH] * self.viewing.truth + self._shown_players() + [INPUTS] * inputs
+        return [TRUTH] * self.viewing.truth + self.shown_players() + [INPUTS] * inputs
 
     def _keys(self) -> set[str]:
         """What the legend must explain."""
-        shown = [self.players[index] for index in self._shown_players()]
+        shown = [self.players[index] for index in self.shown_players()]
         sensors, keys = {player.trace.sensor for player in shown}, {"seen", *self.viewing.overlays}
         keys |= set() if "undiscovered" in keys else {"unknown"}
         keys |= {"bumped"} if sensors - {Sensor.SIGHT, Sensor.FULL} else set()

@@ -1,0 +1,273 @@
+"""The event loop: it hands input to commands, lets time pass, and draws when something has changed."""
+
+import gc
+import time
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import Self
+
+import pygame
+from pygame import Rect
+from pygame.event import Event
+
+from fogwalk.launch import Launch
+from fogwalk.window import choosers, files, panels
+from fogwalk.window.chrome import Chrome
+from fogwalk.window.commands import BY_KEY, COMMANDS, perform
+from fogwalk.window.details import draw_details
+from fogwalk.window.dialog import Dialog
+from fogwalk.window.layout import lay_out, scale_for
+from fogwalk.window.pointer import Pointer
+from fogwalk.window.screen import open_screen
+from fogwalk.window.session import Session
+from fogwalk.window.widgets import Kit, forget_managers
+from simulator.drawing.pen import Pen, Point
+from simulator.grid.arena import OUTSIDE_TRAINING
+
+FRAMES_A_SECOND = 60
+TIP_SECONDS = 0.35
+LINGER_SECONDS = 0.1  # pygame_gui takes a few frames to finish a change of look
+_CAVEATS = {OUTSIDE_TRAINING: "Outside training: it never saw a map of this size, or with these ends."}
+
+
+def key_of(event: Event) -> str:
+    """A key as `commands` spells it. Signs go by what they type, since keyboards differ on where they are."""
+    control = event.mod & (pygame.KMOD_CTRL | pygame.KMOD_META) and not event.mod & pygame.KMOD_ALT
+    typed = getattr(event, "unicode", "")
+    if typed in BY_KEY and not typed.isalpha() and not control:
+        return typed
+    return (
+        "ctrl+" * bool(control) + "shift+" * bool(event.mod & pygame.KMOD_SHIFT) + pygame.key.name(event.key)
+    )
+
+
+class App:
+    def __init__(self, launch: Launch, size: tuple[int, int] | None = None) -> None:
+        self.window = open_screen(size)
+        self.session = Session(launch)
+        self.pointer = Pointer(self.session)
+        self.running = True
+        self.dialog: Dialog | None = None
+        self._dialog_name: str | None = None
+        self._backdrop: pygame.Surface | None = None  # the dimmed window behind a dialog
+        self._fitted: object = None
+        self._held: set[int] = set()
+        self._stirred_at = self._drawn_at = time.monotonic()
+        self._waiting_for, self._tip_due, self._followed = "", False, -1.0
+        self._fit()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.window.hide()
+        self.session.close()
+        forget_managers()
+        self.window.destroy()
+        pygame.display.quit()
+
+    def run(self) -> None:
+        self.frame(0)
+        gc.freeze()  # a full collection of all that has been imported would cost a frame or two
+        clock = pygame.Clock()
+        while self.running:
+            self.frame(min(clock.tick(FRAMES_A_SECOND) / 1000, 0.25))
+
+    def frame(self, seconds: float) -> bool:
+        """One turn of the loop. Return whether it drew."""
+        for event in pygame.event.get():
+            self._fit(resized=False)
+            self._handle(event)
+            self._stirred_at = time.monotonic()
+        changed = self.session.update(seconds)
+        self._fit()
+        now, waited_for, self._waiting_for = time.monotonic(), self._waiting_for, self.session.waiting_for
+        tip_was_due, self._tip_due = self._tip_due, now - self._stirred_at > TIP_SECONDS
+        changed |= (self._waiting_for, self._tip_due) != (waited_for, tip_was_due)
+        animated = self._waiting_for or (self.dialog and self.dialog.entries)  # a spinner, or a text cursor
+        if (
+            changed
+            or self._drawn_at < self._stirred_at + LINGER_SECONDS
+            or (animated and now - self._drawn_at > 0.1)
+        ):
+            if changed:
+                self._backdrop = None
+            self._follow()
+            self.draw(min(now - self._drawn_at, 0.2))
+            self.window.flip()
+            self._drawn_at = now
+            return True
+        return False
+
+    def _fit(self, resized: bool = True) -> None:
+        """Make the widgets suit the session and, once the events of a frame are in, the window's size."""
+        session, surface = self.session, self.window.get_surface()
+        if resized:
+            self._size, self.density = surface.get_size(), surface.get_width() / self.window.size[0]
+        self.pen = Pen(surface, session.theme, scale_for(self._size, self.density))
+        fitted = self._size, self.density, session.theme, len(session.arena.players)
+        if fitted != self._fitted:
+            self._fitted, self._backdrop, self._stirred_at = fitted, None, time.monotonic()
+            self.pointer.let_go()
+            self.layout = lay_out(self._size, self.pen.scale, len(session.arena.players))
+            self.chrome = Chrome(session, Kit("window", self.pen, self.density), self.layout)
+            if self.dialog:
+                self.dialog.stale = True
+        if session.dialog != self._dialog_name:
+            self._dialog_name, self._backdrop = session.dialog, None
+            self.pointer.let_go()
+            self.dialog = self._dialogs()[session.dialog](session) if session.dialog else None
+        if self.dialog and self.dialog.stale:
+            self.dialog.build(Kit("dialog", self.pen, self.density))
+
+    def _dialogs(self) -> dict[str, Callable[[Session], Dialog]]:
+        return {
+            "generate": choosers.Generate,
+            "gallery": choosers.Gallery,
+            "racers": choosers.Racers,
+            "help": choosers.Help,
+            "open": files.Open,
+            "save": files.save_map,
+            "gif": files.save_gif,
+            "picture": lambda s: files.Save(
+                s, "Save this view as a PNG", "race", (".png",), self._save_picture
+            ),
+        }
+
+    def _save_picture(self, path: Path) -> None:
+        from fogwalk.recording import still, write_png
+
+        session = self.session
+        image = still(
+            session.arena, session.playback.time, session.theme, self.layout.stage.size, self.pen.scale
+        )
+        session.writer.write(path, partial(write_png, image), f"Saved {path}.")
+
+    def _point(self, event: Event) -> Point:
+        return int(event.pos[0] * self.density), int(event.pos[1] * self.density)
+
+    def _handle(self, event: Event) -> None:
+        kind, pointer = event.type, self.pointer
+        if kind in (pygame.QUIT, pygame.WINDOWCLOSE):
+            self.running = False
+        elif kind == pygame.DROPFILE:
+            self.session.dialog = None
+            self.session.open(Path(event.file))
+        elif kind == pygame.WINDOWFOCUSLOST:
+            pointer.let_go()
+            self._held.clear()
+        elif kind == pygame.WINDOWLEAVE and not pointer.gesture:
+            pointer.at = None
+        elif kind == pygame.KEYUP:
+            self._held.discard(event.key)
+        elif kind == pygame.MOUSEMOTION:
+            pointer.move(self._point(event), event.buttons, self.layout)
+        if self.dialog:
+            self._handle_in_dialog(self.dialog, event)
+        else:
+            self._handle_on_stage(event)
+
+    def _handle_on_stage(self, event: Event) -> None:
+        kind, pointer = event.type, self.pointer
+        if not pointer.gesture and self.chrome.kit.manager.process_events(event):
+            return
+        if kind == pygame.KEYDOWN:
+            name, repeated = BY_KEY.get(key_of(event)), event.key in self._held
+            self._held.add(event.key)
+            if name and (COMMANDS[name].repeats or not repeated):
+                perform(name, self.session)
+        elif kind == pygame.MOUSEBUTTONDOWN and event.button <= pygame.BUTTON_RIGHT:
+            pointer.press(self._point(event), event.button, self.pen, self.layout)
+        elif kind == pygame.MOUSEBUTTONUP:
+            pointer.release(self._point(event), event.button, self.layout)
+        elif kind == pygame.MOUSEWHEEL:
+            pointer.scroll(getattr(event, "precise_y", event.y), self.pen, self.layout)
+        if kind in (pygame.MOUSEBUTTONDOWN, pygame.MOUSEBUTTONUP):
+            self.session.settle()
+
+    def _handle_in_dialog(self, dialog: Dialog, event: Event) -> None:
+        if event.type == pygame.KEYDOWN and dialog.press(event.key):
+            self._held.add(event.key)
+        elif event.type == pygame.MOUSEWHEEL and event.y:
+            dialog.turn_page(-1 if event.y > 0 else 1)
+        elif event.type == pygame.MOUSEBUTTONDOWN and not dialog.sheet.collidepoint(self._point(event)):
+            if event.button == pygame.BUTTON_LEFT:
+                dialog.close()
+        else:
+            dialog.kit.manager.process_events(event)
+
+    def _follow(self) -> None:
+        """When zoomed in, keep the racer in focus in view as it moves."""
+        session, viewing = self.session, self.session.viewing
+        moved, self._followed = self._followed != session.playback.time, session.playback.time
+        if (
+            moved
+            and viewing.focus is not None
+            and viewing.camera.zoom > 1
+            and self.pointer.gesture in ("", "scrub")
+        ):
+            card = next(
+                c for c in session.arena.cards(self.pen, self.layout.stage) if c.owner == viewing.focus
+            )
+            viewing.camera.follow(card.view, *session.arena.players[card.owner].place(session.playback.time))
+
+    def draw(self, seconds: float) -> None:
+        pen, session = self.pen, self.session
+        session.viewing.hover = self.pointer.hovered(pen, self.layout)
+        if self.dialog and self._backdrop:
+            pen.surface.blit(self._backdrop, (0, 0))
+        else:
+            self._draw_stage(seconds)
+            if self.dialog:
+                self._backdrop = pen.surface.copy()
+                self._backdrop.set_alpha(110)
+                pen.surface.fill((8, 11, 18))
+                pen.surface.blit(self._backdrop, (0, 0))
+                self._backdrop = pen.surface.copy()
+        if self.dialog:
+            self.dialog.draw(pen, seconds)
+        foot = pen.surface.get_rect().move(0, pen.px(46)) if self.dialog else self.layout.stage
+        panels.draw_notices(pen, foot, session, self._waiting_for)
+        if tip := self._tip():
+            panels.draw_tip(pen, *tip)
+
+    def _draw_stage(self, seconds: float) -> None:
+        pen, layout, session = self.pen, self.layout, self.session
+        pen.surface.fill(pen.theme.page)
+        session.arena.draw(pen, layout.stage, session.playback.time)
+        panels.draw_top_bar(pen, layout.top, session.shortest)
+        pen.box(layout.tools, pen.theme.panel)
+        standings, at = (
+            session.arena.standings(session.playback.step),
+            None if self.dialog else self.pointer.at,
+        )
+        panels.draw_leaderboard(pen, layout, standings, session.viewing.focus, at)
+        panels.heading(pen, layout.overlays, "Overlays")
+        draw_details(pen, layout.details, session)
+        panels.draw_transport(pen, layout, session.playback)
+        self.chrome.refresh()
+        self.chrome.kit.draw(pen.surface, seconds)
+
+    def _tip(self) -> tuple[str, Rect] | None:
+        session, at, hover = self.session, self.pointer.at, self.session.viewing.hover
+        if at is None or self.pointer.gesture or not self._tip_due:
+            return None
+        if button := (self.dialog or self.chrome).kit.button_at(at):
+            return (button.tip, button.rect) if button.tip else None
+        if self.dialog:
+            return None
+        if hover:
+            card = next(c for c in session.arena.cards(self.pen, self.layout.stage) if c.owner == hover[0])
+            clear = min(round(card.view.scale * 4), self.pen.px(240)) * (hover[0] >= 0) + self.pen.px(24)
+            return session.arena.describe(*hover, int(session.playback.time)), card.view.square(
+                hover[1]
+            ).inflate(0, clear)
+        for row, standing in zip(
+            self.layout.rows, session.arena.standings(session.playback.step), strict=True
+        ):
+            if row.collidepoint(at):
+                listed = session.config.roster.get(standing.name)
+                lines = standing.name, listed and listed.about, _CAVEATS.get(standing.caveat, standing.caveat)
+                return "\n".join(filter(None, lines)), row
+        return None
