@@ -16,7 +16,7 @@ Box = tuple[slice, slice]
 Profile = NDArray[np.float64]  # (pixels + 1,), the length of edge on each boundary between pixels
 
 MIN_COHERENCE = 0.45  # 1 if every edge is on the lattice; grid lines a fifth of a cell wide give 0.8
-MAX_TRIALS = 12
+MAX_PEAKS, MAX_TRIALS = 200, 12
 MIN_LINES = 4  # with fewer edges along an axis, many lattices fit by chance
 
 
@@ -76,33 +76,41 @@ def coherence(profile: Profile, axis: Axis) -> float:
 
 
 def proposals(profiles: tuple[Profile, Profile], margins: bool) -> list[Lattice]:
-    """Lattices that the edges keep to, coarsest first. Without `margins`, only those that fill the picture."""
-    found = [(1.05 * lattice[1].pitch, lattice) for lattice in _filling(profiles, margins)]
-    if margins:
-        found += [(lattice[1].pitch, lattice) for lattice in _floating(profiles)]
-    best = [lattice for _, lattice in sorted(found, reverse=True)[:MAX_TRIALS]]
+    """Lattices that the edges keep to, coarsest first. Without `margins`, only those filling the picture."""
+    found = [*_filling(profiles), *((*_stretched(profiles), *_floating(profiles)) if margins else ())]
+    filling = np.array([lattice[0].origin == lattice[1].origin == 0 for lattice in found])
+    pitch = np.array([lattice[1].pitch for lattice in found])
+    fit = np.array([sum(map(coherence, profiles, lattice)) / 2 for lattice in found]) + 0.03 * filling
+    # Each true peak has weaker side lobes, which would give a cell too few.
+    beaten = ((np.abs(np.log(pitch[:, None] / pitch)) < 0.15) & (fit[:, None] + 0.06 < fit)).any(axis=1)
+    order = np.argsort(-pitch * (1 + 0.02 * filling), kind="stable")
+    best = [found[index] for index in order if not beaten[index]][:MAX_TRIALS]
     # A map of long straight walls has many strong harmonics, which can crowd out its true, whole pitch.
     height, width = shape = len(profiles[0]) - 1, len(profiles[1]) - 1
     whole = int(np.gcd.reduce(np.concatenate([shape, *map(np.flatnonzero, profiles)])))
+    best = [lattice for lattice in best if lattice[1].pitch > 1.9 * whole]
     return [*best, spanning(shape, height // whole, width // whole)]
 
 
-def _filling(profiles: tuple[Profile, Profile], stretched: bool) -> Iterator[Lattice]:
+def _filling(profiles: tuple[Profile, Profile]) -> Iterator[Lattice]:
     height, width = shape = len(profiles[0]) - 1, len(profiles[1]) - 1
     down, across = (
         np.fft.rfft(profile[:-1]).real / profile.sum() if profile.any() else np.ones(len(profile) // 2)
         for profile in profiles
     )
-    for cols in np.flatnonzero(across >= MIN_COHERENCE)[1:].tolist():
+    for cols in np.flatnonzero(across >= MIN_COHERENCE)[1:MAX_PEAKS].tolist():
         rows = round(cols * height / width)
         square = abs(rows * width / cols - height) <= 1 + height / width
         if square and 0 < rows < len(down) and down[rows] >= MIN_COHERENCE:
             yield spanning(shape, rows, cols)
-    if stretched:  # oblong cells are believed only if the edges mark nearly every boundary, and no other line
-        rows, cols = (count_lines(profile) + 1 for profile in profiles)
-        if min(rows, cols) > MIN_LINES + 2 and rows < len(down) and cols < len(across):
-            if min(down[rows], across[cols]) > 0.9:
-                yield spanning(shape, rows, cols)
+
+
+def _stretched(profiles: tuple[Profile, Profile]) -> Iterator[Lattice]:
+    """Oblong cells, believed only if the edges mark every boundary and no other line."""
+    rows, cols = (count_lines(profile) + 1 for profile in profiles)
+    lattice = spanning((len(profiles[0]) - 1, len(profiles[1]) - 1), rows, cols)
+    if min(rows, cols) > MIN_LINES + 2 and min(map(coherence, profiles, lattice)) > 0.9:
+        yield lattice
 
 
 def _floating(profiles: tuple[Profile, Profile]) -> Iterator[Lattice]:
@@ -111,7 +119,7 @@ def _floating(profiles: tuple[Profile, Profile]) -> Iterator[Lattice]:
     strength = (np.abs(spectra[0]) + np.abs(spectra[1])) / (profiles[0].sum() + profiles[1].sum())
     inner = strength[1:-1]
     peaks = np.flatnonzero((inner >= MIN_COHERENCE) & (inner > strength[:-2]) & (inner >= strength[2:])) + 1
-    for peak in [*peaks.tolist(), *[length // 2] * bool(strength[-1] > 0.99)]:
+    for peak in [*peaks[:MAX_PEAKS].tolist(), *[length // 2] * bool(strength[-1] > 0.99)]:
         pitch = length / peak
         axes = []
         for profile, spectrum in zip(profiles, spectra, strict=True):
@@ -131,7 +139,7 @@ def accounts_for(lattice: Lattice, tone: NDArray[np.uint8], ignored: Mask, crisp
     inked = bounds((tone > 40) | ignored)
     if inked is None or cells.all():
         return False
-    reach = (1.1 if pitch >= 5 else 0.3) if crisp else max(0.6, 0.3 * pitch)
+    reach = (1.6 if pitch >= 10 else 1.1 if pitch >= 5 else 0.3) if crisp else max(0.6, 0.3 * pitch)
     spans = [np.arange(side) for side in tone.shape]
     faults = 0
     for wall in (True, False):
@@ -140,26 +148,26 @@ def accounts_for(lattice: Lattice, tone: NDArray[np.uint8], ignored: Mask, crisp
             near = near.take(axis.cell_of(span, -reach), index) | near.take(axis.cell_of(span, reach), index)
         stray = (blocked == wall) & ~near & ~ignored
         tinted = tone > 40 if wall else tone < 215
-        cover = (tinted | ignored)[inked]
-        stray[_ruled(lattice[0], spans[0], inked[0], cover.mean(axis=1))] = False
-        stray[:, _ruled(lattice[1], spans[1], inked[1], cover.mean(axis=0))] = False
+        cover, whole = (tinted | ignored)[inked], 0.995 if crisp else 0.97
+        stray[_ruled(lattice[0], spans[0], inked[0], cover.mean(axis=1) > whole)] = False
+        stray[:, _ruled(lattice[1], spans[1], inked[1], cover.mean(axis=0) > whole)] = False
         faults += int(np.count_nonzero(stray))
     return faults <= (0 if crisp else 0.3 * pitch**2 + 0.0005 * tone.size)
 
 
 def _ruled(
-    axis: Axis, pixels: NDArray[np.intp], inked: slice, cover: NDArray[np.float64]
+    axis: Axis, pixels: NDArray[np.intp], inked: slice, unbroken: NDArray[np.bool_]
 ) -> NDArray[np.bool_]:
     """The lines of pixels that say nothing about cells: outside the lattice, its frame, and grid lines.
 
-    `cover` is the share of each line in `inked` that has the colour in question.
+    `unbroken` tells which of the lines in `inked` have one colour from end to end.
     """
     position = axis.position(pixels)
     width = 0.125 + 0.8 / axis.pitch if axis.pitch >= 4 else 0.0
     outside = (position < width) | (position > axis.cells - width)
     lines = np.zeros_like(outside)
-    lines[inked] = cover > 0.97
+    lines[inked] = unbroken
     lines &= np.abs(position - position.round()) < width
     # A wall may cross the whole map too, but grid lines are on most boundaries.
-    regular = len(np.unique(position[lines].round())) >= max(3, 0.75 * (len(cover) / axis.pitch - 1))
+    regular = len(np.unique(position[lines].round())) >= max(3, 0.75 * (len(unbroken) / axis.pitch - 1))
     return outside | (lines & regular)

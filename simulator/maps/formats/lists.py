@@ -3,7 +3,7 @@
 import re
 
 from simulator.errors import InputError
-from simulator.maps.formats.source import MAX_ROW_CHARS, Line, quoted, too_wide
+from simulator.maps.formats.source import MAX_ROW_CHARS, Line, quoted, too_tall, too_wide
 from simulator.maps.gridmap import MAX_SIDE
 
 # What may stand before the first bracket: `maze = `, `{"maze": `, `np.array(`.
@@ -12,7 +12,7 @@ OPENING = re.compile(
     r"(?:[\w.]{1,20}\((?=\s*\[))?(?=[\[(])(?!.[ \t]*+(?!true|false)[^\W\d]{3})",
     re.MULTILINE | re.IGNORECASE,
 )
-GAP = r"(?:[\s,;]++|(?:#|//)[^\n]*+)*+"  # separators and comments
+GAP = r"(?:[\s,;]++|(?:#|//)[^\n]*+){0,99}+"  # separators and comments
 OUTER = re.compile(rf"\s*+[\[(](?={GAP}[\[(])")
 ROW = re.compile(rf"{GAP}[\[(]([^\[\]()]{{0,{MAX_ROW_CHARS}}}+)[\])]")
 CLOSING = re.compile(rf"{GAP}[\])]")
@@ -33,7 +33,7 @@ def list_rows(text: str, begin: int) -> list[Line]:
         if not row[1].strip():
             raise InputError(f"line {number} has an empty row. {SHAPE}")
         if len(rows) > MAX_SIDE:
-            raise InputError(f"line {number}: the list has too many rows. A map has at most {MAX_SIDE}.")
+            raise too_tall(number)
     closing = CLOSING.match(text, at) if outer else None
     at = closing.end() if closing else at
     if not rows or (outer and not closing) or not TAIL.fullmatch(text, at):

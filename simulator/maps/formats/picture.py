@@ -63,9 +63,10 @@ def _locate(scene: Scene, size: tuple[int, int] | None) -> tuple[Scene, Lattice]
 
 
 def _find(scene: Scene) -> Lattice | None:
-    """Mid-grey grid lines flicker around the middle tone, so a soft picture gets a second try above it."""
+    """Grey grid lines flicker around the middle tone and blur shrinks lone walls, so try other tones too."""
     crisp = scene.is_crisp()
-    return _find_at(scene, 127, crisp) or (None if crisp else _find_at(scene, 180, crisp))
+    found = (_find_at(scene, level, crisp) for level in ((127,) if crisp else (127, 180, 80)))
+    return next(filter(None, found), None)
 
 
 def _find_at(scene: Scene, level: int, crisp: bool) -> Lattice | None:
@@ -85,9 +86,10 @@ def _find_at(scene: Scene, level: int, crisp: bool) -> Lattice | None:
     if not profiles[0].any() and not profiles[1].any():
         return None
     for lattice in lattices.proposals(profiles, plenty):
-        if finest <= lattice[1].pitch + 0.01 <= coarsest and lattices.accounts_for(
-            lattice, scene.tone, markers, crisp
-        ):
+        possible = finest <= lattice[1].pitch + 0.01 <= coarsest
+        # An empty room at one pixel per cell would pass for a frame around nothing.
+        possible = possible and bool(plenty or spots or sample(scene.tone > 127, lattice).any())
+        if possible and lattices.accounts_for(lattice, scene.tone, markers, crisp):
             return lattice
     return None
 

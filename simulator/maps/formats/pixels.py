@@ -14,9 +14,9 @@ from simulator.maps.formats.source import check_file
 from simulator.maps.gridmap import MAX_SIDE
 
 FORMATS = ("PNG", "JPEG", "GIF", "BMP", "PPM", "TIFF", "WEBP")  # not EPS, which Pillow hands to a program
-MAX_PIXELS = MAX_SIDE**2
-MAX_PIXEL_SIDE = 4 * MAX_SIDE
-TOO_LARGE = f"it has over {MAX_PIXELS:,} pixels, or over {MAX_PIXEL_SIDE:,} along a side. Scale it down."
+# A picture that is longer than any map can be refused only once it is decoded, so it must be cheap to decode.
+MAX_LONG_SIDE, MAX_LONG_PIXELS = 4 * MAX_SIDE, 6_000_000
+TOO_LARGE = f"the picture is too large. Scale it down to at most {MAX_SIDE}x{MAX_SIDE} pixels."
 
 
 class Pixels(NamedTuple):
@@ -30,7 +30,9 @@ def load_pixels(path: Path) -> Pixels:
     with path.open("rb") as file, warnings.catch_warnings(action="ignore"):
         try:
             image = Image.open(file, formats=FORMATS)
-            if image.width * image.height > MAX_PIXELS or max(image.size) > MAX_PIXEL_SIDE:
+            if max(image.size) > (
+                MAX_LONG_SIDE if image.width * image.height <= MAX_LONG_PIXELS else MAX_SIDE
+            ):
                 raise Image.DecompressionBombError
             ImageOps.exif_transpose(image, in_place=True)
             return _decode(image)

@@ -20,17 +20,20 @@ def read_settings(path: Path) -> dict[str, str]:
     """The top-level scalars. Only parser events are read, so aliases never expand and tags build nothing."""
     items: list[str] = []
     depth = 0
+    text = read_text(path, MAX_YAML_BYTES)
     try:
-        for event in yaml.parse(read_text(path, MAX_YAML_BYTES), yaml.SafeLoader):
+        for event in yaml.parse(text, yaml.SafeLoader):
             if depth == 1 and isinstance(event, yaml.NodeEvent):
                 items.append(getattr(event, "value", "").strip())
             depth += isinstance(event, yaml.CollectionStartEvent) - isinstance(event, yaml.CollectionEndEvent)
             if depth > MAX_DEPTH:
-                raise InputError(f"it nests over {MAX_DEPTH} levels deep. Give the YAML file of a ROS map.")
-    except yaml.YAMLError as error:
+                break
+    except (yaml.YAMLError, ValueError, OverflowError) as error:  # the last two from impossible escapes
         mark = getattr(error, "problem_mark", None)
         place = f"line {mark.line + 1}" if mark else "it"
         raise InputError(f"{place} is not valid YAML. Write one 'key: value' on each line.") from None
+    if depth:
+        raise InputError(f"it nests over {MAX_DEPTH} levels deep. Give the YAML file of a ROS map.")
     return {key.lower(): value for key, value in zip(items[::2], items[1::2], strict=False)}
 
 

@@ -71,6 +71,10 @@ def too_wide(number: int) -> InputError:
     return InputError(f"line {number} is too long. A row holds at most {MAX_SIDE} cells.")
 
 
+def too_tall(number: int) -> InputError:
+    return InputError(f"line {number} is a row too many. A map has at most {MAX_SIDE} rows.")
+
+
 def quoted(text: str) -> str:
     """A piece of the file, short and printable, for a message."""
     return repr(text if len(text) <= 24 else text[:24] + "...")

@@ -21,10 +21,10 @@ def check_rectangle(rows: list[Line], advice: str = "Make every row the same len
     if not rows:
         raise InputError("it holds no map. Write one row of cells on each line.")
     width = Counter(len(row.text) for row in rows).most_common(1)[0][0]
-    for number, text in rows:
+    for index, (number, text) in enumerate(rows):
         if len(text) != width:
-            model = next(row.number for row in rows if len(row.text) == width)
-            raise InputError(f"line {number} has {len(text)} cells, but line {model} has {width}. {advice}")
+            place = f"line {number}" + f", row {index + 1}" * (rows[0].number == rows[-1].number)
+            raise InputError(f"{place} has {len(text)} cells, but other rows have {width}. {advice}")
     check_size(len(rows), width)
 
 
@@ -64,7 +64,7 @@ def draw(rows: list[Line], invert: bool) -> Drawing:
         "Use # for walls, a dot or a space for floor, and S and G for the ends.",
     )
     codes = to_codes(rows)
-    if pacman and (dots := marked(any_of(codes, "."))) and (len(dots) == 1 or any_of(codes, " ").any()):
+    if pacman and any_of(codes, ".").any() and (any_of(codes, " %").any() or not any_of(codes, GOALS).any()):
         return _drawing(codes, MAZE_WALLS, STARTS, ".", invert)  # G is a ghost here, and o a capsule
     return _drawing(codes, MAZE_WALLS, STARTS, GOALS, invert)
 

@@ -1,9 +1,10 @@
 """Tables whose cells are split by a separator, as spreadsheets, NumPy, pandas and R save them."""
 
 import re
+from string import ascii_uppercase
 
 from simulator.errors import InputError
-from simulator.maps.formats.source import Line, quoted, too_wide, whole_number
+from simulator.maps.formats.source import Line, quoted, too_tall, too_wide, whole_number
 from simulator.maps.formats.symbols import GOALS, MAZE_WALLS, STARTS
 from simulator.maps.gridmap import MAX_SIDE
 
@@ -25,6 +26,8 @@ class Spellings(dict[str, str]):
             symbol = {"": EMPTY, "FALSE": "0", "TRUE": "1"}.get(word, UNKNOWN)
         if re.fullmatch(r"\d{2,}", word):  # 01 is two cells that lack a separator, not the number 1
             symbol = UNKNOWN
+        if token.strip() in ('" "', "' '"):
+            symbol = "."
         self[token] = word if len(word) == 1 and word in CELLS else symbol
         return self[token]
 
@@ -53,6 +56,8 @@ def table_rows(lines: list[Line], separator: str) -> list[Line]:
             raise too_wide(number)
         if symbols.strip(EMPTY):
             rows.append(Line(number, symbols.rstrip(EMPTY)))
+        if len(rows) > MAX_SIDE + 1:
+            raise too_tall(number)
         if len(rows) > 1 and UNKNOWN in symbols.lstrip(EMPTY)[1:]:
             break  # certain to be refused below
     if not rows:
@@ -67,9 +72,7 @@ def table_rows(lines: list[Line], separator: str) -> list[Line]:
     heading = [word.strip(PADDING) for word in split(texts[rows[0].number], separator)]
     header = rows.pop(0) if len(rows) > 1 and _is_header(heading, rows[0].text, rows[1].text) else None
     left = min(len(text) - len(text.lstrip(EMPTY)) for _, text in rows)
-    corner = header is not None and (
-        header.text[left : left + 1] == EMPTY or len(header.text) < len(rows[0].text)
-    )
+    corner = header is not None and _has_corner(header.text[left:], heading, rows[0].text[left:])
     labels = [field(row, left) for row in rows]
     if _are_labels(labels, "".join(row.text[left] for row in rows), corner):
         left += 1
@@ -80,8 +83,16 @@ def table_rows(lines: list[Line], separator: str) -> list[Line]:
             raise InputError(
                 f"line {row.number}, column {bad.start() + 1}: {fault}. "
                 "Use 0 for floor, 1 for walls, and S and G for the ends."
+                + " If it belongs to a header or an index, delete that."
+                * (word == "2")
             )
     return [Line(number, text[left:]) for number, text in rows]
+
+
+def _has_corner(symbols: str, words: list[str], below: str) -> bool:
+    """Whether a header leaves room for an index column."""
+    titled = symbols.startswith(UNKNOWN) and _counts(words[1:], 2) and not words[0].isdigit()
+    return titled or symbols.startswith(EMPTY) or len(symbols) < len(below)
 
 
 def _is_header(words: list[str], symbols: str, below: str) -> bool:
@@ -93,11 +104,13 @@ def _is_header(words: list[str], symbols: str, below: str) -> bool:
 
 
 def _are_labels(words: list[str], symbols: str, expected: bool) -> bool:
-    """Whether `words` number or name the rows or columns. A bare 0, 1 is cells unless labels are expected."""
-    if _counts(words, 1 if expected else 2 if UNKNOWN in symbols else 3):
+    """Whether `words` number or name the rows or columns. A mere 0, 1, 2 may be cells and a slip."""
+    if _counts(words, 1) and (expected or symbols.count(UNKNOWN) > 1):
+        return True
+    if len(words) > 2 and [word.upper() for word in words[:26]] == list(ascii_uppercase[: len(words)]):
         return True
     named = all(re.search(r"[^\W\d]", word) for word in words) and len(set(words)) == len(words)
-    return named and UNKNOWN in symbols and not set(symbols) & set("01.#%") and (expected or len(words) > 1)
+    return named and UNKNOWN in symbols and not set(symbols) & set("01.#%SG") and (expected or len(words) > 1)
 
 
 def _counts(words: list[str], at_least: int) -> bool:

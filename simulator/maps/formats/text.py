@@ -16,7 +16,7 @@ WORD = re.compile(r"[^\W\d_]{3,}")
 
 
 def read_text_map(path: Path, invert: bool) -> Drawing:
-    text = read_text(path)
+    text = re.sub(r"\Asep=.", "", read_text(path), count=1)  # Excel's hint
     head = text[:HEAD_CHARS]
     if re.match(r"\s*version\s+\d", head, re.IGNORECASE):
         raise InputError("this is a scenario, not a map. Give it to --scen, or name its .map file.")
@@ -104,10 +104,8 @@ def _is_remark(line: Line, plain: list[Line], separator: str, digits: bool) -> b
     inside = plain[0].number < line.number < plain[-1].number
     if inside:
         return digits and line.text.lstrip().startswith(("#", "//"))
-    if line.text.startswith("sep="):  # Excel's hint
-        return True
     symbols, model = line.text.upper(), plain[0].text
     if separator:
         symbols, model = (symbols_of(text, separator, Spellings()) for text in (line.text, model))
     cells = sum(map(symbols.count, "01" if digits else "#%."))
-    return len(symbols) != len(model) or 3 * cells < len(symbols)
+    return len(symbols) != len(model) or (3 * cells < len(symbols) and line.number < plain[0].number)
