@@ -119,6 +119,8 @@ def test_tables_saved_by_other_programs(tmp_path, seed):
         ("0,0,0\n\n0,x,0", "line 3, column 2: 'x'"),
         ("0,,0\n0,0,0", "line 1, column 2: the cell is empty"),
         ("0,1,wall\n0,0,0", "line 1, column 3: 'wall'"),
+        ("0 1 0 # first row\n0 0 0\n0 0 0", "line 1"),
+        ("#####\n#S  #\n#  G# the exit", "line 3"),
         ("S,X,G\n0,0,0", "line 1, column 2: 'X'"),
         ("0,1,2\n0,0,0", "line 1, column 3: '2'.*header"),
         ("0,01\n0,0", "line 1, column 2: '01'"),

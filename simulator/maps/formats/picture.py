@@ -131,9 +131,8 @@ def _without_margin(scene: Scene, lattice: Lattice) -> Lattice:
     ]
     least, pitch = min(blank), lattice[1].pitch
     even = lattice[0].trimmed(least, least), lattice[1].trimmed(least, least)
-    if max(map(abs, slack)) < min(
-        1, pitch / 4
-    ):  # the cells fill the picture, so a margin has to look like one
+    # Where the cells fill the picture, a margin has to look like one.
+    if max(map(abs, slack)) < min(1, pitch / 4):
         return even if pitch > 1 and blank.count(least) >= 3 and min(walls.shape) > 3 else lattice
     return even if np.ptp(slack) <= 1.5 and blank.count(least) >= 2 else tight
 

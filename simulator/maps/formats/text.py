@@ -16,7 +16,9 @@ WORD = re.compile(r"[^\W\d_]{3,}")
 
 
 def read_text_map(path: Path, invert: bool) -> Drawing:
-    text = re.sub(r"\Asep=.", "", read_text(path), count=1)  # Excel's hint
+    text = read_text(path)
+    if text.startswith("sep="):  # Excel's hint
+        text = text[len("sep=;") :]
     head = text[:HEAD_CHARS]
     if re.match(r"\s*version\s+\d", head, re.IGNORECASE):
         raise InputError("this is a scenario, not a map. Give it to --scen, or name its .map file.")
@@ -107,5 +109,9 @@ def _is_remark(line: Line, plain: list[Line], separator: str, digits: bool) -> b
     symbols, model = line.text.upper(), plain[0].text
     if separator:
         symbols, model = (symbols_of(text, separator, Spellings()) for text in (line.text, model))
-    cells = sum(map(symbols.count, "01" if digits else "#%."))
-    return len(symbols) != len(model) or (3 * cells < len(symbols) and line.number < plain[0].number)
+    front = symbols[: len(model)]
+    cells = sum(map(front.count, "01" if digits else "#%."))
+    if len(symbols) == len(model):
+        return 3 * cells < len(model) and line.number < plain[0].number
+    # A row with a note after it must not be dropped with the note.
+    return 2 * cells <= len(model) and not (cells and set(front) <= set(CELLS + " "))
