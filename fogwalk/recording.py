@@ -25,7 +25,7 @@ from simulator.grid.trace import NOT_GIVEN, Trace, cut
 from simulator.maps.gridmap import GridMap
 
 MARGIN = 10
-MOST_FRAMES = 200
+MOST_FRAMES = 160
 FRAME_MS, SLOWEST_FRAME_MS, LAST_FRAME_MS = 50, 160, 2500
 
 
@@ -110,7 +110,7 @@ def write_gif(arena: Arena, path: Path, theme: Theme) -> None:
 
 
 def _gif_palette(last: Image.Image, theme: Theme) -> Image.Image:
-    """One palette for all frames, so that nothing flickers: the theme's colours, and blends for soft edges."""
+    """One palette for all frames, so that nothing flickers: the theme's colours, and blends for edges."""
     exact = [theme.page, theme.panel, theme.ink, theme.muted, *theme.players, *palette(theme)]
     blends = last.quantize(255 - len(exact), Image.Quantize.FASTOCTREE).getpalette() or []
     colours = Image.new("P", (1, 1))

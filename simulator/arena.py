@@ -1,4 +1,4 @@
-"""What a viewer needs of an arena. Playback, the timeline, the leaderboard and the recorder know only this."""
+"""What a viewer needs of an arena. Playback, timeline, leaderboard and recorder know only this."""
 
 from typing import TYPE_CHECKING, Literal, NamedTuple, Protocol
 
@@ -29,6 +29,7 @@ class Standing(NamedTuple):
     figures: dict[str, int | None]  # None for what this player does not count
     outcome: str
     tone: Tone
+    kind: str = ""  # such as "hybrid", where its name alone would mislead
     caveat: str = ""  # what a reader must know before trusting the figures
 
 

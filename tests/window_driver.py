@@ -116,7 +116,9 @@ class Driver:
         self.frame()
 
     def card(self, owner: int = TRUTH) -> Card:
-        return next(c for c in self.session.arena.cards(self.app.pen, self.app.layout.stage) if c.owner == owner)
+        return next(
+            c for c in self.session.arena.cards(self.app.pen, self.app.layout.stage) if c.owner == owner
+        )
 
     def at(self, cell: Cell, owner: int = TRUTH) -> Point:
         x, y = self.card(owner).view.centre(*cell)

@@ -52,6 +52,7 @@ class App:
         self._dialog_name: str | None = None
         self._backdrop: pygame.Surface | None = None  # the dimmed window behind a dialog
         self._fitted: object = None
+        self._clicked_at: Point | None = None  # no tooltip is due until the pointer leaves this
         self._held: set[int] = set()
         self._stirred_at = self._drawn_at = time.monotonic()
         self._waiting_for, self._tip_due, self._followed = "", False, -1.0
@@ -159,6 +160,8 @@ class App:
             self._held.clear()
         elif kind == pygame.WINDOWLEAVE and not pointer.gesture:
             pointer.at = None
+        elif kind == pygame.MOUSEBUTTONUP:
+            self._clicked_at = self._point(event)
         elif kind == pygame.KEYUP:
             self._held.discard(event.key)
         elif kind == pygame.MOUSEMOTION:
@@ -229,7 +232,7 @@ class App:
             self.dialog.draw(pen, seconds)
         foot = pen.surface.get_rect().move(0, pen.px(46)) if self.dialog else self.layout.stage
         panels.draw_notices(pen, foot, session, self._waiting_for)
-        if tip := self._tip():
+        if tip := self.tip():
             panels.draw_tip(pen, *tip)
 
     def _draw_stage(self, seconds: float) -> None:
@@ -249,9 +252,10 @@ class App:
         self.chrome.refresh()
         self.chrome.kit.draw(pen.surface, seconds)
 
-    def _tip(self) -> tuple[str, Rect] | None:
+    def tip(self) -> tuple[str, Rect] | None:
+        """The tooltip that is due, and what it stands beside."""
         session, at, hover = self.session, self.pointer.at, self.session.viewing.hover
-        if at is None or self.pointer.gesture or not self._tip_due:
+        if at is None or self.pointer.gesture or not self._tip_due or at == self._clicked_at:
             return None
         if button := (self.dialog or self.chrome).kit.button_at(at):
             return (button.tip, button.rect) if button.tip else None
@@ -268,6 +272,10 @@ class App:
         ):
             if row.collidepoint(at):
                 listed = session.config.roster.get(standing.name)
-                lines = standing.name, listed and listed.about, _CAVEATS.get(standing.caveat, standing.caveat)
+                lines = (
+                    standing.name,
+                    listed.about if listed else "",
+                    _CAVEATS.get(standing.caveat, standing.caveat),
+                )
                 return "\n".join(filter(None, lines)), row
         return None

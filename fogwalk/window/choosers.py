@@ -120,7 +120,7 @@ class Gallery(Dialog):
 
 
 class Racers(Dialog):
-    title, size = "Who races", (780, 540)
+    title, size = "Who races", (900, 540)
 
     def _candidates(self) -> dict[str, str]:
         """Each source that can race, and a few words about it."""
@@ -128,7 +128,7 @@ class Racers(Dialog):
         found = {
             name: entry.about
             for name, entry in session.config.roster.items()
-            if entry.policy != "network" or (resources.MODELS / name).is_dir() or name in session.field
+            if not entry.network or (resources.MODELS / name).is_dir() or name in session.field
         }
         trained = [str(card.parent) for card in sorted(RUNS.glob(f"*/{CARD}"))]
         for name in (*session.guests, *trained):
@@ -149,11 +149,13 @@ class Racers(Dialog):
                     tip,
                 )
         self.caption(f"or pick any, up to {MOST_RACERS}", 264, 74)
-        for (name, about), rect in self.paged(list(candidates.items()), (24, 102, 732, 366), 2, 7):
+        for (name, about), rect in self.paged(list(candidates.items()), (24, 102, 852, 366), 2, 7):
             player = session.field.index(name) if name in session.field else None
             face = Face(label(name), "faster", about, player=player, left=True, bold=True)
-            self.button(rect, face, partial(session.toggle_racer, name), selected=player is not None)
-        self.button((656, 484, 100, 36), Face("Done", bold=True), self.close, "primary")
+            self.button(
+                rect, face, partial(session.toggle_racer, name), selected=player is not None, tip=about
+            )
+        self.button((776, 484, 100, 36), Face("Done", bold=True), self.close, "primary")
 
 
 class Help(Dialog):
@@ -183,7 +185,7 @@ class Help(Dialog):
                 self.label(group, x, y, bold=True, size=14, width=290)
                 keys = [(key_name(c.keys[0]), c.about) for c in COMMANDS.values() if c.group == group]
                 for key, about in keys or self._OTHERS[group]:
-                    y += 24
+                    y += 23
                     self.label(key, x, y, theme.accent, 12.5, bold=True, width=82)
                     self.label(about, x + 86, y, size=12.5, width=212)
                 y += 42

@@ -26,7 +26,7 @@ _OVERLAY_LABELS = {"expanded": "Search"}
 def key_name(key: str) -> str:
     """As it is printed on the keyboard."""
     words = key.replace("ctrl", "cmd" if sys.platform == "darwin" else "ctrl").replace("escape", "esc")
-    return words.title()
+    return {",": "Comma", ".": "Period", "-": "Minus", "+": "Plus"}.get(key, words.title())
 
 
 class Chrome:

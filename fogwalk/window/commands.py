@@ -104,15 +104,14 @@ def _disagreement(way: int, session: Session) -> None:
 def _toggle_overlay(name: str, session: Session) -> None:
     session.viewing.overlays ^= {name}
     players = [session.arena.players[index] for index in session.shown_players]
-    if name == "expanded":
-        for player in session.arena.players:
-            player.explanations.clear()  # they were sent without those cells
     if name not in session.viewing.overlays:
         return
     if name in ("arrows", "input") and session.arena.subject is None:
         session.say("That overlay is for networks, and none is in view. Add one under Racers.")
     elif name == "counts" and not any(player.trace.sensor.counts for player in players):
         session.say("Only Project 2 agents sense counts, and none is in view. Add one under Racers.")
+    elif name == "forecast" and not any(player.hybrid for player in players):
+        session.say("That overlay is for hybrids, and none is in view. Add one under Racers.")
     elif name in ("plan", "expanded") and all(player.network for player in players):
         session.say("That overlay is for planners, and none is in view. Add one under Racers.")
 
@@ -151,6 +150,7 @@ _OVERLAYS = {
     "counts": "Sensed counts",
     "arrows": "Networks' action probabilities",
     "input": "A network's input",
+    "forecast": "Walls that a hybrid foresees",
 }
 
 COMMANDS = {

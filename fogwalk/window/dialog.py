@@ -1,4 +1,4 @@
-"""What all dialogs share: a sheet over the dimmed window, rebuilt from its own state whenever that changes."""
+"""What all dialogs share: a sheet over the dimmed window, rebuilt whenever its state changes."""
 
 import math
 from collections.abc import Callable, Sequence

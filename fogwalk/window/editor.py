@@ -41,7 +41,7 @@ def blank(shape: tuple[int, int]) -> GridMap:
 
 
 class Editor:
-    """`keep(drawing, grid)` hears of each change by hand. A map that replaces a drawing is never saved over it."""
+    """`keep(drawing, grid)` hears of each change by hand. A map that opens never takes a drawing's file."""
 
     def __init__(self, grid: GridMap, keep: Callable[[str, GridMap], object]) -> None:
         self.grid, self._keep = grid, keep

@@ -12,8 +12,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from fogwalk.window import children
-from fogwalk.window.messages import Cancel, Done, Start
-from fogwalk.window.worker import received
+from fogwalk.window.messages import Cancel, Done, Start, received
 
 POLL_SECONDS = 0.004  # of one frame, for taking in answers
 _DIED = "The engine stopped, perhaps for want of memory. Try again, or try a smaller map."
@@ -83,6 +82,11 @@ class Engine:
             self.tell(job, Cancel())
             self._end(job)
 
+    def cancel_all(self, failure: str = "") -> None:
+        for job in list(self._jobs.values()):
+            self.tell(job, Cancel())
+            self._end(job, failure)
+
     def _end(self, job: Job, failure: str = "") -> None:
         if job.running:
             job.running = False
@@ -97,8 +101,7 @@ class Engine:
             reply, delivered = self._inbox.get(), True
             if reply is None:
                 self.close()
-                for lost in list(self._jobs.values()):
-                    self._end(lost, _DIED)
+                self.cancel_all(_DIED)
             elif job := self._jobs.get(reply[0]):
                 if isinstance(reply[1], Done):
                     self._end(job, reply[1].failure)

@@ -5,8 +5,8 @@ from pathlib import Path
 
 from fogwalk.config import Config
 from fogwalk.launch import Recording
+from fogwalk.window.messages import Inbox
 from fogwalk.window.runner import race
-from fogwalk.window.worker import Inbox
 from simulator.maps.batch import batch_of
 from simulator.maps.formats import read_map
 from simulator.maps.generate import generate

@@ -10,7 +10,7 @@ ROOMY = 1520, 850  # beyond this many points, a larger window shows the same thi
 
 
 def scale_for(size: tuple[int, int], density: float = 1) -> float:
-    """Pixels to a point, in eighths, for a surface of `size` pixels on a screen that is scaled by `density`."""
+    """Pixels to a point, in eighths, for `size` pixels on a desktop that is scaled by `density`."""
     most = min(side / least for side, least in zip(size, SMALLEST, strict=True))
     roomy = min(side / room for side, room in zip(size, ROOMY, strict=True))
     return max(math.floor(min(max(roomy, density), most) * 8) / 8, 1)

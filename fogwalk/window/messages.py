@@ -1,10 +1,24 @@
 """What the window and its child process say to each other, besides maps and chunks of episodes."""
 
+import pickle
+import queue
+from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import IO, Any, NamedTuple
 
 from simulator.grid.agent import Explanation
 from simulator.grid.state import Sensor
+
+Inbox = queue.SimpleQueue[Any]
+
+
+def received(stream: IO[bytes]) -> Iterator[tuple[int, Any]]:
+    """Each (job, message) until the other process ends."""
+    while True:
+        try:
+            yield pickle.load(stream)
+        except (EOFError, OSError, pickle.UnpicklingError):
+            return
 
 
 class Start(NamedTuple):
@@ -30,7 +44,7 @@ class Move(NamedTuple):
 
 class Explain(NamedTuple):
     step: int
-    expanded: bool  # whether to send the expanded cells, which can be millions
+    overlays: frozenset[str]  # what is not shown is not sent: it can be millions of cells
 
 
 class Explained(NamedTuple):
@@ -47,4 +61,5 @@ class Entry:
     teacher: str | None = None
     trained_as: str | None = None  # for a network, the roster name to train another like it by
     outside_training: bool = False
+    hybrid: bool = False
     explains: bool = False

@@ -17,7 +17,7 @@ from simulator.arena import Standing, Tone, finished, length
 from simulator.drawing.pen import Pen, Point
 from simulator.drawing.theme import mix
 
-_COLUMNS = (0.42, 0.69, 0.96)  # where the leaderboard's figures end, as shares of its width
+_COLUMNS = (0.5, 0.73, 0.96)  # where the leaderboard's figures end, as shares of its width
 
 
 @lru_cache(4)
@@ -71,6 +71,8 @@ def draw_leaderboard(
         right = pen.text(standing.outcome, (edges[-1], upper), colour, 12, anchor="midright").left - pen.px(8)
         pen.marker(standing.player, (row.x + pen.px(13), upper))
         pen.text(standing.name, (left, upper), bold=True, width=right - left)
+        if standing.kind:
+            pen.text(standing.kind, (left, lower), theme.muted, 10.5)
         if standing.caveat:
             pen.sprite(icon("warning", pen.px(13), theme.warning), (row.x + pen.px(13), lower))
         for value, x in zip(standing.figures.values(), edges, strict=True):

@@ -29,7 +29,7 @@ class Racer:
     human: bool
     job: Job | None = None
     entry: Entry | None = None
-    asked: bool = False  # an explanation is on its way
+    asked: frozenset[str] | None = None  # the overlays of an explanation that is on its way
 
 
 class Race:
@@ -44,6 +44,7 @@ class Race:
     ) -> None:
         self._engine, self._config, self._on_trouble = engine, config, on_trouble
         self.grid, self.begun = grid, False
+        self._overlays: frozenset[str] = frozenset()  # those that the explanations at hand can serve
         self.racers = [self._racer(who) for who in field]
         self.arena = GridArena(grid, [racer.player for racer in self.racers], viewing)
 
@@ -74,19 +75,21 @@ class Race:
         if isinstance(message, Entry):
             racer.entry, player.trace.sensor = message, message.sensor
             player.name, player.teacher = message.name, message.teacher
-            player.network, player.outside_training = bool(message.trained_as), message.outside_training
+            player.network = bool(message.trained_as) and not message.hybrid
+            player.hybrid, player.outside_training = message.hybrid, message.outside_training
         elif isinstance(message, Chunk):
             player.trace.extend(message)
             if message.fault:
                 self._on_trouble(f"{player.name}: {message.fault}")
         else:
-            racer.asked = False
-            player.explanations[message.step] = message.explanation
+            asked, racer.asked = racer.asked, None
+            if asked is not None and self._overlays <= asked:
+                player.explanations[message.step] = message.explanation
             if len(player.explanations) > KEPT_EXPLANATIONS:
                 del player.explanations[next(iter(player.explanations))]
 
     def _fail(self, racer: Racer, failure: str) -> None:
-        trace = racer.player.trace
+        trace, racer.entry, racer.asked = racer.player.trace, None, None
         if not trace.finished:
             trace.outcome, trace.fault = ERROR, failure
         self._on_trouble(f"{racer.player.name}: {failure}")
@@ -106,15 +109,19 @@ class Race:
         if racer and racer.job and racer.player.trace.begun:
             self._engine.tell(racer.job, Move(action))
 
-    def explain(self, players: list[int], steps: list[int], expanded: bool) -> None:
+    def explain(self, players: list[int], steps: list[int], overlays: frozenset[str]) -> None:
         """For each player, ask about the first of these steps that it has not explained yet."""
+        if not overlays <= self._overlays:
+            for player in self.arena.players:
+                player.explanations.clear()
+        self._overlays = overlays
         for racer in (self.racers[index] for index in players):
             trace, known = racer.player.trace, racer.player.explanations
-            if racer.job and racer.entry and racer.entry.explains and not racer.asked:
+            if racer.job and racer.entry and racer.entry.explains and racer.asked is None:
                 step = next((step for step in steps if 0 <= step < trace.steps and step not in known), None)
                 if step is not None:
-                    racer.asked = True
-                    self._engine.tell(racer.job, Explain(step, expanded))
+                    racer.asked = overlays
+                    self._engine.tell(racer.job, Explain(step, overlays))
 
     def recordings(self) -> list[Recording]:
         players = self.arena.players

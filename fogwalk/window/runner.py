@@ -12,8 +12,7 @@ from agents.spec import AgentSpec
 from fogwalk import roster
 from fogwalk.config import Config, names_code
 from fogwalk.launch import Recording
-from fogwalk.window.messages import Cancel, Entry, Explain, Explained, Move
-from fogwalk.window.worker import Inbox
+from fogwalk.window.messages import Cancel, Entry, Explain, Explained, Inbox, Move
 from simulator.errors import InputError
 from simulator.grid.agent import Agent, Explanation
 from simulator.grid.episodes import Episode, step_limit
@@ -109,8 +108,10 @@ class Runner:
             return Explanation()
         agent.reset(episode.known, episode.slots)
         explanation = agent.explain(episode.known, 0)
-        if not request.expanded:
+        if "expanded" not in request.overlays:
             explanation.expanded = None
+        if "forecast" not in request.overlays:
+            explanation.layers = {}
         return explanation
 
 
@@ -136,6 +137,7 @@ def race(
         spec.teacher,
         spec.model.card.agent if spec.model else None,
         spec.outside_training(grid.shape, grid.start, grid.goal),
+        spec.hybrid,
         explains=spec.policy not in ("human", "user"),
     )
     turn = contextlib.nullcontext() if spec.policy == "user" else _TURN

@@ -29,7 +29,7 @@ MOST_RACERS = 6
 GALLERY = resources.ASSETS / "mazes"
 FIRST_MAP = GALLERY / "course-grid.txt"
 PERSON_SPEED = 20  # steps a second, at least, so that the arrow keys feel immediate
-_EXPLAINED = {"plan", "expanded", "arrows", "input"}
+_EXPLAINED = {"plan", "expanded", "arrows", "input", "forecast"}
 
 
 @dataclass(frozen=True)
@@ -43,7 +43,7 @@ class Session:
     def __init__(self, launch: Launch) -> None:
         self.config = launch.config
         self.theme = THEMES[self.config.window.theme]
-        self.viewing = Viewing({"visits", "trail", "plan", "arrows"})
+        self.viewing = Viewing({"visits", "trail", "plan", "arrows", "forecast"})
         self.notice: Notice | None = None
         self.dialog: str | None = None
         self.folder = Path.cwd()  # where the file dialogs begin
@@ -179,6 +179,8 @@ class Session:
     def restart(self) -> None:
         """Run every racer afresh."""
         self.race.cancel()
+        if self.shortest is None:  # the engine may have stopped before it answered
+            self._measured = None
         self.race = self._new_race()
         self.playback.show(self.arena)
         self.viewing.hover, self._moved_at = None, time.monotonic()
@@ -298,7 +300,7 @@ class Session:
         steps = [ahead, ahead + 1] if playback.playing else [step, step + 1, step - 1]
         players = self.shown_players
         wanted = players if overlays & _EXPLAINED else [i for i in players if i == self.arena.subject]
-        self.race.explain(wanted, steps, "expanded" in overlays)
+        self.race.explain(wanted, steps, frozenset(overlays & {"expanded", "forecast"}))
 
     def close(self) -> None:
         self.editor.release()

@@ -52,7 +52,7 @@ class Training:
             "1",
         )
         quiet = subprocess.DEVNULL
-        self._child = children.start_module(
+        self.child = children.start_module(
             "fogwalk", *arguments, stdin=quiet, stdout=quiet, stderr=self._errors
         )
 
@@ -62,7 +62,7 @@ class Training:
         if not self.running or now - self._looked < LOOK_SECONDS:
             return False
         self._looked, before = now, (self.seconds, len(self.history))
-        status = self._child.poll()
+        status = self.child.poll()
         self.seconds = int(now - self._began)
         with contextlib.suppress(OSError):
             rows = csv.DictReader((self.folder / "history.csv").read_text("utf-8").splitlines())
@@ -79,7 +79,7 @@ class Training:
 
     def stop(self) -> None:
         self.running = False
-        children.stop(self._child)
+        children.stop(self.child)
         self._errors.close()
         with contextlib.suppress(OSError):
             self.folder.rmdir()  # if nothing was written

@@ -27,7 +27,7 @@ def _colours(theme: Theme, style: str) -> dict[str, tuple[Colour | None, Colour]
     return {
         "normal": (rest, theme.ink),
         "hovered": (mix(theme.raised, theme.line, 0.7), theme.ink),
-        "selected": (mix(theme.panel, theme.accent, 0.2), theme.accent),
+        "selected": (mix(theme.panel, theme.accent, 0.2), mix(theme.accent, theme.ink, 0.25)),
         "disabled": (rest, mix(theme.panel, theme.muted, 0.45)),
     }
 
@@ -37,12 +37,21 @@ def _hex(colour: Colour | None) -> str:
 
 
 def _gui_theme(theme: Theme, scale: float) -> dict[str, Any]:
-    shape = {"shape": "rounded_rectangle", "shape_corner_radius": str(round(6 * scale)), "shadow_width": "0"}
+    shape = {
+        "shape": "rounded_rectangle",
+        "shape_corner_radius": str(round(6 * scale)),
+        "shadow_width": "0",
+        "border_width": str(round(scale)),
+    }
     blocks: dict[str, Any] = {}
     for style in ("primary", "quiet", "plain", "page"):
         grounds = {f"{state}_bg": _hex(ground) for state, (ground, _) in _colours(theme, style).items()}
-        colours = grounds | {"active_bg": grounds["selected_bg"]}
-        blocks[f"@{style}"] = {"colours": colours, "misc": shape | {"border_width": "0"}}
+        rims = {key.replace("_bg", "_border"): ground for key, ground in grounds.items()}
+        rims["selected_border"] = rims["active_border"] = _hex(mix(theme.panel, theme.accent, 0.7))
+        blocks[f"@{style}"] = {
+            "colours": grounds | rims | {"active_bg": grounds["selected_bg"]},
+            "misc": shape,
+        }
     entry = {
         "dark_bg": theme.page,
         "normal_border": theme.line,
@@ -54,14 +63,14 @@ def _gui_theme(theme: Theme, scale: float) -> dict[str, Any]:
     blocks["text_entry_line"] = {
         "colours": {key: _hex(colour) for key, colour in entry.items()},
         "font": {"name": "noto_sans", "size": str(round(14 * scale))},
-        "misc": shape | {"border_width": "1", "padding": f"{round(6 * scale)},{round(2 * scale)}"},
+        "misc": shape | {"padding": f"{round(6 * scale)},{round(2 * scale)}"},
     }
     return blocks
 
 
 @dataclass(frozen=True)
 class Face:
-    """What a button shows. We letter it ourselves: pygame_gui would take a user's text for a translation key."""
+    """What a button shows. We letter it: pygame_gui would take a user's text for a translation key."""
 
     label: str = ""
     icon: str = ""
@@ -106,12 +115,13 @@ class Button(UIButton):
 
     def rebuild(self) -> None:
         drawn: dict[Colour, Surface] = {}
-        for state, (_, ink) in _colours(self._pen.theme, self._style).items():
+        for state, (ground, ink) in _colours(self._pen.theme, self._style).items():
             if ink not in drawn:
                 pen = replace(self._pen, surface=Surface(self.rect.size, pygame.SRCALPHA))
                 self.face.draw(pen, ink)
-                drawn[ink] = pen.surface.premul_alpha()
-            setattr(self, f"{state}_images", [drawn[ink]])
+                drawn[ink] = pen.surface
+            # With no ground to blend into, the face goes to the screen as it is, and must be premultiplied.
+            setattr(self, f"{state}_images", [drawn[ink] if ground else drawn[ink].premul_alpha()])
             setattr(self, f"{state}_image_positions", [(0.5, 0.5)])
         super().rebuild()
 

@@ -2,26 +2,12 @@
 
 import os
 import pickle
-import queue
-import sys
 import threading
-from collections.abc import Iterator
-from typing import IO, Any
+from typing import IO
 
 from fogwalk.window.children import kill_tree
-from fogwalk.window.messages import Cancel, Done, Start
+from fogwalk.window.messages import Done, Inbox, Start, received
 from simulator.errors import InputError
-
-Inbox = queue.SimpleQueue[Any]
-
-
-def received(stream: IO[bytes]) -> Iterator[tuple[int, Any]]:
-    """Each (job, message) until the other process ends."""
-    while True:
-        try:
-            yield pickle.load(stream)
-        except (EOFError, OSError, pickle.UnpicklingError):
-            return
 
 
 def _take_streams() -> tuple[IO[bytes], IO[bytes]]:
@@ -64,10 +50,7 @@ def serve() -> None:
             threading.Thread(target=run, args=(job, message, inboxes[job]), daemon=True).start()
         elif (inbox := inboxes.get(job)) is not None:
             inbox.put(message)
-    for inbox in list(inboxes.values()):
-        inbox.put(Cancel())
     kill_tree(os.getpid())  # the window crashed: leave no agent running
-    sys.exit()
 
 
 if __name__ == "__main__":

@@ -18,8 +18,10 @@ Codes = NDArray[np.uint8]  # an index into the palette for each cell: a kind of 
 HIDDEN_WALL, EXPANDED_FOG, EXPANDED_FLOOR, HEAT = range(BUMPED_WALL + 1, BUMPED_WALL + 5)
 SHADE, SHADES = HEAT + 6, 16  # from floor to wall, for a block of cells within one pixel
 
+FORECAST = SHADE + SHADES + 1  # as many shades again, from fog to a wall that is foretold
+
 _HEAT_CODES = HEAT + np.array([0, 0, 1, 2, 3, 3, 4, 4, 4, 4, 5], np.uint8)  # by visits, up to 10
-LINED, MARKED = 7, 5  # the pixels that a cell needs for grid lines, and for a mark
+LINED, MARKED = 7, 4  # the pixels that a cell needs for grid lines, and for a mark
 
 
 @cache
@@ -36,6 +38,7 @@ def palette(theme: Theme) -> list[Colour]:
         mix(theme.floor, theme.expanded, 0.55),
         *theme.heat,
         *(mix(theme.floor, theme.wall, level / SHADES) for level in range(SHADES + 1)),
+        *(mix(theme.fog, theme.forecast, level / SHADES) for level in range(SHADES + 1)),
     ]
 
 
@@ -47,11 +50,8 @@ def _packed(colour: Colour) -> int:
 def _packed_palettes(theme: Theme) -> NDArray[np.uint32]:
     """The colours of cells, and of their grid lines."""
     colours = palette(theme)
-    lines = [
-        mix(colour, theme.line if code == HIDDEN else theme.fog, 0.3) for code, colour in enumerate(colours)
-    ]
-    if theme.name == "light":
-        lines[HIDDEN] = mix(theme.fog, theme.wall, 0.06)
+    lines = [mix(colour, theme.fog, 0.3) for colour in colours]
+    lines[HIDDEN] = lines[FORECAST] = mix(theme.fog, theme.wall, 0.07)
     return np.array([list(map(_packed, colours)), list(map(_packed, lines))], np.uint32)
 
 
@@ -112,22 +112,25 @@ class Board:
     def _cells_under(self, first: float, pixels: int, axis: int) -> NDArray[np.intp]:
         cells = np.floor((first + 0.5 + np.arange(pixels)) / self.view.scale).astype(np.intp)
         side = self.window[axis]
-        return ((cells - side.start) // side.step).clip(0, self.codes.shape[axis] - 1)
+        return np.minimum((cells - side.start) // side.step, self.codes.shape[axis] - 1)
 
     def stamp(
         self, cells: NDArray, colour: Colour, side: int, reach: tuple[int, int] = (0, 0), shift: int = 0
     ) -> None:
         """A square on each of (2, n) cells, drawn out by `reach` cells down and to the right."""
-        view, corners, sizes = self.view, [], []
-        for axis, origin in enumerate((view.top - view.rect.y, view.left - view.rect.x)):
-            first = np.float32(origin + (view.scale - side) / 2 + shift + 0.5)
-            corners.append(np.floor(cells[axis].astype(np.float32) * view.scale + first).astype(np.intp))
-            sizes.append(side + (math.ceil(view.scale) if view.scale > 1 else 0) * reach[axis])
-        (y, x), (height, width), (rows, cols) = corners, sizes, self._pixels.shape
-        shown = (y > -height) & (y < rows) & (x > -width) & (x < cols)
-        ys = (y[shown] + np.arange(height)[:, None]).clip(0, rows - 1) * cols
-        xs = (x[shown] + np.arange(width)[:, None]).clip(0, cols - 1)
-        self._pixels.reshape(-1)[ys[:, None] + xs] = _packed(colour)
+        if not cells.size:
+            return
+        view, (rows, cols) = self.view, self._pixels.shape
+        inset, span = (view.scale - side) / 2 + shift + 0.5, math.ceil(view.scale) if view.scale > 1 else 0
+        origin = [[view.top - view.rect.y + inset], [view.left - view.rect.x + inset]]
+        y, x = np.floor(cells * view.scale + origin).astype(np.intp)
+        height, width = side + span * reach[0], side + span * reach[1]
+        if view.rect.size != view.extent:
+            shown = (y > -height) & (y < rows) & (x > -width) & (x < cols)
+            y, x = y[shown], x[shown]
+        ys = np.minimum(np.maximum(y + np.arange(height)[:, None], 0), rows - 1) * cols
+        xs = np.minimum(np.maximum(x + np.arange(width)[:, None], 0), cols - 1)
+        self._pixels.put(ys[:, None] + xs, _packed(colour))
 
     def trail(self, edges: list[NDArray[np.int32]], colour: Colour, width: int, shift: int = 0) -> None:
         for cells, reach in zip(edges, ((0, 1), (1, 0)), strict=True):
@@ -135,11 +138,12 @@ class Board:
 
     def cells_where(self, mask: NDArray[np.bool_]) -> NDArray[np.intp]:
         """(2, n) cells of the map, from a mask over the visible ones."""
-        return np.array(np.nonzero(mask)) + np.array([[side.start] for side in self.window])
+        cells = np.array(np.divmod(np.flatnonzero(mask), mask.shape[1]))
+        return cells + np.array([[side.start] for side in self.window])
 
     def mark_inferences(self) -> None:
         if self.view.scale >= MARKED:
-            theme, side = self.pen.theme, max(2, round(self.view.scale / 5))
+            theme, side = self.pen.theme, max(1, round(self.view.scale / 4.5))
             self.stamp(self.cells_where(self.codes == INFERRED_FREE), theme.inferred_wall, side)
             self.stamp(self.cells_where(self.codes == INFERRED_WALL), theme.inferred_floor, side)
 
@@ -153,6 +157,8 @@ class Board:
 
     def scatter(self, image: Surface, mask: NDArray[np.bool_], offset: float = 0) -> None:
         """One sprite on each visible cell of a mask, `offset` cells down and right of its middle."""
+        if not mask.any():
+            return
         rows, cols = self.cells_where(mask) + 0.5 + offset
         view = self.view
         xs = np.rint(view.left + cols * view.scale - image.get_width() / 2).tolist()

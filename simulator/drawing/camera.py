@@ -20,6 +20,7 @@ class Viewport:
     area: Rect  # the room that it has
     rect: Rect  # the part of that room which it covers
     scale: float  # pixels to a cell
+    extent: tuple[int, int]  # the width and height of the whole map
     left: float  # the corner of cell 0,0
     top: float
 
@@ -72,7 +73,9 @@ class Camera:
         width, height = max(round(cols * scale), 1), max(round(rows * scale), 1)
         left = area.x + _offset(area.width, width, self.x)
         top = area.y + _offset(area.height, height, self.y)
-        return Viewport(shape, area, Rect(left, top, width, height).clip(area), scale, left, top)
+        return Viewport(
+            shape, area, Rect(left, top, width, height).clip(area), scale, (width, height), left, top
+        )
 
     def pan(self, view: Viewport, dx: float, dy: float) -> None:
         self._place(view, view.left + dx, view.top + dy, view.scale)

@@ -36,14 +36,16 @@ def arrange(box: Box, count: int, shape: tuple[int, int], scale: float) -> list[
         for first, rest in (((width, area.height), beside), ((area.width, height), below)):
             options += [[Rect(area.topleft, first), *tiles(rest, count - 1, n, gap)] for n in range(1, count)]
 
+    for cards in options:  # the last card takes up any place left empty beside it
+        cards[-1].width = area.right - cards[-1].x
+
     def cell(card: Rect) -> float:
         room = board_area(card, scale)
         return max(min(room.width / shape[1], room.height / shape[0]), 0)
 
     def merit(cards: list[Rect]) -> tuple[bool, bool, float]:
-        first, last = cell(cards[0]), cell(cards[-1])
-        titled = min(cards[0].width, cards[-1].width) >= 150 * scale
-        filled = sum(card.width * card.height for card in cards) / max(area.width * area.height, 1)
-        return titled, first >= last * 0.98, first * last**2 * filled**2
+        first, last = cell(cards[0]), min(map(cell, cards[1:] or cards))
+        titled = min(card.width for card in cards) >= 150 * scale
+        return titled, first >= last * 0.98, first * last**1.7
 
     return max(options, key=merit)

@@ -5,7 +5,16 @@ from collections.abc import Collection
 import numpy as np
 from numpy.typing import NDArray
 
-from simulator.drawing.board import EXPANDED_FLOOR, EXPANDED_FOG, HIDDEN_WALL, Board, Codes, with_heat
+from simulator.drawing.board import (
+    EXPANDED_FLOOR,
+    EXPANDED_FOG,
+    FORECAST,
+    HIDDEN_WALL,
+    SHADES,
+    Board,
+    Codes,
+    with_heat,
+)
 from simulator.drawing.camera import Viewport
 from simulator.drawing.figures import outline
 from simulator.drawing.pen import Pen
@@ -45,6 +54,9 @@ def draw_discovered(
     codes, visits = trace.kinds(step, window), trace.visits(step)[window]
     if "undiscovered" in overlays:
         codes[(codes == HIDDEN) & trace.grid.walls[window]] = HIDDEN_WALL
+    if "forecast" in overlays and why.layers:
+        hidden, chances = codes == HIDDEN, next(iter(why.layers.values()))[window]
+        codes[hidden] = FORECAST + np.rint(chances[hidden].clip(0, 1) * SHADES)
     if "visits" in overlays:
         with_heat(codes, visits)
     if "expanded" in overlays and why.expanded is not None:

@@ -33,7 +33,8 @@ def draw_ends(pen: Pen, view: Viewport, grid: GridMap) -> None:
 
 
 def marker_radius(pen: Pen, view: Viewport) -> int:
-    return min(max(round(view.scale * 0.36), pen.px(5.5)), pen.px(26))
+    least = min(max(max(view.rect.size) / 64, pen.px(5.5)), pen.px(8))
+    return min(round(max(view.scale * 0.36, least)), pen.px(26))
 
 
 def spread(points: Sequence[Point], gap: float, bounds: Rect) -> list[Point]:

@@ -25,6 +25,7 @@ KEYS: dict[str, tuple[str, tuple[int, ...]]] = {
     "counts": ("walls among 8 neighbours", (trace.SEEN_FREE,)),
     "arrows": ("longer is likelier", (trace.SEEN_FREE,)),
     "advice": ("teacher's move", (trace.SEEN_FREE,)),
+    "forecast": ("wall unlikely to likely", tuple(board.FORECAST + board.SHADES * n // 2 for n in range(3))),
     "input": ("input, low to high", tuple(range(board.SHADE, board.SHADE + board.SHADES + 1, 8))),
 }
 

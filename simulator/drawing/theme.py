@@ -35,6 +35,7 @@ class Theme:
     inferred_wall: Colour
     bumped: Colour
     expanded: Colour
+    forecast: Colour
     heat: tuple[Colour, ...]  # from one visit to many
     players: tuple[Colour, ...]
 
@@ -65,6 +66,7 @@ DARK = Theme(
     inferred_wall=_rgb(0xA79CF2),
     bumped=_rgb(0xF2685A),
     expanded=_rgb(0x1FA6A0),
+    forecast=_rgb(0x9C4F8B),
     heat=tuple(map(_rgb, (0x45464C, 0x6B5740, 0x94672F, 0xBD7D22, 0xE5A32B, 0xFBDD7E))),
     players=tuple(map(_rgb, (0x56B4E9, 0xF5A524, 0x2FCB9B, 0xE88FC4, 0xF0E442, 0xF4F6FA))),
 )
@@ -89,6 +91,7 @@ LIGHT = Theme(
     inferred_wall=_rgb(0x6A55CF),
     bumped=_rgb(0xDD4433),
     expanded=_rgb(0x2CC5BD),
+    forecast=_rgb(0x96508A),
     heat=tuple(map(_rgb, (0xFFF3D1, 0xFFDF94, 0xFDBF5A, 0xF29530, 0xC96514, 0x7F3708))),
     players=tuple(map(_rgb, (0x0072B2, 0xE07B00, 0x009E73, 0xC4589A, 0x9C8A00, 0x1A1F2B))),
 )

@@ -19,7 +19,7 @@ from simulator.grid.state import ERROR, OUTCOME_NAMES, RUNNING, SOLVED, UNREACHA
 from simulator.grid.trace import NOT_GIVEN, Trace
 from simulator.maps.gridmap import Cell, GridMap
 
-OVERLAYS = ("visits", "trail", "plan", "expanded", "counts", "arrows", "input")
+OVERLAYS = ("visits", "trail", "plan", "expanded", "counts", "arrows", "input", "forecast")
 OUTSIDE_TRAINING = "outside training"
 TRUTH, INPUTS = -1, -2  # the cards that belong to no player
 
@@ -32,6 +32,7 @@ class Player:
     trace: Trace
     teacher: str | None = None
     network: bool = False
+    hybrid: bool = False
     outside_training: bool = False
     explanations: dict[int, Explanation] = field(default_factory=dict)  # a few, by step
 
@@ -107,7 +108,9 @@ class GridArena:
         if outcome == RUNNING and not step:
             words = "ready" if trace.begun else "loading"
         caveat = trace.fault if outcome == ERROR else OUTSIDE_TRAINING * player.outside_training
-        return Standing(index, player.name, counted, words, _TONES.get(outcome, "bad"), caveat)
+        return Standing(
+            index, player.name, counted, words, _TONES.get(outcome, "bad"), "hybrid" * player.hybrid, caveat
+        )
 
     def natural_size(self) -> tuple[int, int]:
         count = len(self._owners())
@@ -141,6 +144,7 @@ class GridArena:
         keys |= {"bumped"} if sensors - {Sensor.SIGHT, Sensor.FULL} else set()
         keys |= {"bumped"} if any(player.trace.bumps(player.trace.steps) for player in shown) else set()
         keys = keys | {"inferred"} if any(sensor.counts for sensor in sensors) else keys - {"counts"}
+        keys -= set() if any(player.hybrid for player in shown) else {"forecast"}
         if self.subject is None:
             return keys - {"arrows", "input"}
         return keys | {"advice"} if "arrows" in keys else keys
@@ -215,8 +219,8 @@ class GridArena:
         if player.outcome(step) != RUNNING:
             progress = f"{standing.outcome} {'in' if player.outcome(step) == SOLVED else 'at'} {steps:,}"
         _title(pen, card, player.name, [(progress, standing.tone)])
-        if player.outside_training:
-            _banner(pen, card, OUTSIDE_TRAINING)
+        if tags := [*["hybrid"] * player.hybrid, *[OUTSIDE_TRAINING] * player.outside_training]:
+            _banner(pen, card, ", ".join(tags), "warning" if player.outside_training else "muted")
 
     def _draw_inputs(self, pen: Pen, card: Card, step: int) -> None:
         player = self.players[self.subject or 0]
@@ -242,9 +246,9 @@ def _title(pen: Pen, card: Card, name: str, notes: list[tuple[str, str]]) -> Non
             right = pen.text(words, (right, y), pen.theme.tone(tone), 12, anchor="midright").left - pen.px(10)
 
 
-def _banner(pen: Pen, card: Card, words: str) -> None:
+def _banner(pen: Pen, card: Card, words: str, tone: Tone) -> None:
     """A tag in the lower left corner, where a route between the usual ends seldom goes."""
     tag = Rect(0, 0, pen.measure(words, 10.5) + pen.px(12), pen.px(17))
     tag.bottomleft = card.rect.x + pen.px(4), card.rect.bottom - pen.px(4)
-    pen.box(tag, pen.theme.panel, 6, pen.theme.warning)
-    pen.text(words, tag.center, pen.theme.warning, 10.5, anchor="center")
+    pen.box(tag, pen.theme.panel, 6, pen.theme.tone(tone))
+    pen.text(words, tag.center, pen.theme.tone(tone), 10.5, anchor="center")

@@ -178,7 +178,7 @@ class Trace:
         return self._counts[window]
 
     def visits(self, step: int) -> NDArray[np.int32]:
-        """(rows, cols) arrivals up to `step`. The array is reused: only the steps since the last call cost."""
+        """(rows, cols) arrivals up to `step`. The array is reused, and moved on from the last call's step."""
         wanted = min(step + 1, self._path.columns.shape[1])
         if wanted != self._counted:
             low, high = sorted((self._counted, wanted))
