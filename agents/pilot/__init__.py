@@ -1,0 +1,1 @@
+"""The hybrids: a network predicts what the fog hides, and a search plans on the prediction."""
