@@ -5,11 +5,12 @@ seed: 0
 size: 50            # or ROWSxCOLS, up to 4096x4096
 family: random      # random, maze, rooms, caves, warehouse or traps
 density: 0.3        # random: the chance that a cell is blocked
-ends: corners       # or random
+ends: corners       # or random, or random-start with the goal in its corner
 solvable: true      # redraw generated maps that have no route
 max_steps: null     # for all but planners; null is four fifths of the cells, at least 2000
 workers: null       # null is one for each core
 known_shortest: false  # also measure the shortest route through the cells that each agent discovered
+rescue: false          # give a circling network five random moves, as the published runs did
 decision_seconds: 5    # your own agent's episode is an error if one decision takes longer
 
 style:
@@ -30,8 +31,8 @@ window:
   theme: dark       # or light
   speed: 20         # steps a second
 
-train:  # a roster entry's own `train` changes these for that agent
-  teacher: null           # the planner that labels states; null is the agent's `teacher`
+train:
+  teacher: teacher        # the policy that labels states, with the network's own sensor: teacher or diagonal
   masked: true            # the network never takes a move known to be blocked
   mix: []                 # other maps to train on, each with its episodes for one of the usual:
                           # [{family: maze, share: 0.1}, {ends: random, share: 0.5}]
@@ -61,9 +62,95 @@ train:  # a roster entry's own `train` changes these for that agent
   polish_steps: 100000    # and these reinforce the whole network
   polish_rate: 0.000002
 
+recipes:  # what a roster entry's `recipe` changes in `train`; these made the shipped models
+  imitator:
+    dagger_rounds: 2
+    reinforce_rounds: 20
+    polish_rounds: 1
+    validation_grids: 1000
+    mix: [{density: 0.34, share: 0.3}]
+  window:
+    clone_rounds: 10
+    dagger_rounds: 0
+    grids: 5000
+    states: 1
+    batch: 512
+    reinforce_rounds: 4
+    reinforce_rate: 0.0005
+    validation_grids: 1000
+    mix: [{ends: random-start, share: 4}]
+  scout:
+    teacher: diagonal
+    dagger_rounds: 0
+    grids: 2500
+    states: 1
+    batch: 512
+    reinforce_rounds: 20
+    reinforce_rate: 0.0005
+    validation_grids: 1500
+    mix:
+      - {ends: random, share: 0.3}
+      - {density: 0.35, share: 0.15}
+      - {size: 64, ends: random, share: 0.1}
+      - {family: rooms, share: 0.04}
+      - {family: rooms, ends: random, style: {doors: 0.3}, share: 0.04}
+      - {family: caves, share: 0.04}
+      - {family: caves, size: 64, ends: random, share: 0.04}
+      - {family: traps, ends: random, share: 0.1}
+      - {family: warehouse, ends: random, share: 0.02}
+      - {family: maze, share: 0.02}
+      - {family: maze, ends: random, style: {corridor: 3}, share: 0.02}
+  pilot:
+    clone_rounds: 12
+    grids: 9000
+    batch: 8
+    learning_rate: 0.006
+    anneal: 0.98
+    validation_grids: 100
+    mix:
+      - {density: 0.3, size: 80, ends: random, share: 0.3}
+      - {density: 0.15, size: 40x70, share: 0.3}
+      - {family: rooms, share: 1.2}
+      - {family: rooms, size: 64, ends: random, share: 0.5}
+      - {family: rooms, size: 40x70, style: {doors: 0.3}, share: 0.3}
+      - {family: rooms, size: 80, style: {doors: 0.9}, share: 0.3}
+      - {family: rooms, size: 80, style: {room: 13}, share: 0.1}
+      - {family: maze, share: 0.3}
+      - {family: maze, size: 64, style: {corridor: 2, loops: 0.1}, share: 0.15}
+      - {family: maze, size: 40x70, style: {corridor: 4}, share: 0.1}
+      - {family: caves, share: 0.5}
+      - {family: caves, size: 80, ends: random, style: {rock: 0.45}, share: 0.3}
+      - {family: warehouse, share: 0.3}
+      - {family: warehouse, size: 40x70, ends: random, share: 0.25}
+      - {family: traps, share: 0.3}
+      - {family: traps, size: 64, ends: random, share: 0.25}
+
 presets:
   quick:                  # a network to race within about a minute
-    train: {clone_rounds: 1, dagger_rounds: 5, grids: 100, validation_grids: 100}
+    train:
+      clone_rounds: 2
+      dagger_rounds: 0
+      grids: 800
+      reinforce_rounds: 5
+      reinforce_steps: 250000
+      polish_steps: 10000
+      validation_grids: 200
+  imitation:              # cloning and DAgger alone, on every input
+    train: {clone_rounds: 2, dagger_rounds: 8, reinforce_rounds: 0, polish_rounds: 0, validation_grids: 300}
+  published:              # the published recipe, with its dead ends: 6 epochs of cloning on 400 grids, by SGD
+    train:
+      masked: false
+      mix: []
+      clone_rounds: 1
+      dagger_rounds: 0
+      reinforce_rounds: 0
+      polish_rounds: 0
+      grids: 400
+      epochs: 6
+      batch: 32
+      optimizer: sgd
+      learning_rate: 0.01
+      validation_grids: 300
   course:                 # every figure that the course's experiments ask for
     size: 101
     agents: [blind-teacher, p1-teacher, p2-teacher, p2-solver]
@@ -83,12 +170,14 @@ roster:
     policy: network
     teacher: p1-teacher
     about: The published dense network for Project 1
+    recipe: imitator
     network: {dense: [100, 64, 16]}
   p1-cnn:
     sensor: sight
     policy: network
     teacher: p1-teacher
     about: The published convolutional network for Project 1
+    recipe: imitator
     network:
       convolutions: {grid: [4, 5], position: [2, 5], local: [3, 3]}  # input: [filters, side]
       dense: [100, 64]
@@ -97,12 +186,14 @@ roster:
     policy: network
     teacher: p2-teacher
     about: The published dense network for Project 2
+    recipe: imitator
     network: {dense: [100, 64, 16]}
   p2-cnn:
     sensor: count
     policy: network
     teacher: p2-teacher
     about: The published convolutional network for Project 2
+    recipe: imitator
     network:
       convolutions: {grid: [4, 5], position: [2, 5], local: [3, 3], sense: [8, 5]}
       dense: [100, 64]
@@ -111,30 +202,35 @@ roster:
     policy: network
     teacher: p1-teacher
     about: Classifies the 9x9 window round it
+    recipe: window
     network: {inputs: window, window: 9, visits: true, convolutions: {window: [64, 4]}, dense: [64, 64]}
   p1-scout:
     sensor: sight
     policy: network
     teacher: p1-teacher
     about: Our own network, for any size, goal and family; no search
+    recipe: scout
     network: {inputs: scout, dense: [192, 128, 64]}
   p2-scout:
     sensor: count
     policy: network
     teacher: p2-teacher
     about: Our own network, for any size, goal and family; no search
+    recipe: scout
     network: {inputs: scout, dense: [192, 128, 64]}
   p1-pilot:
     sensor: sight
     policy: pilot
     teacher: p1-teacher
     about: "Hybrid: a network predicts hidden walls and search plans on them"
-    network: {inputs: pilot, dense: [16]}
+    recipe: pilot
+    network: {inputs: pilot, dense: [32, 32]}
   p2-pilot:
     sensor: count
     policy: pilot
     teacher: p2-teacher
     about: "Hybrid: a network predicts hidden walls and search plans on them"
-    network: {inputs: pilot, dense: [16]}
+    recipe: pilot
+    network: {inputs: pilot, dense: [32, 32]}
   oracle: {sensor: full, policy: teacher, about: "Sees everything and takes the shortest path"}
   human: {sensor: sight, policy: human, teacher: p1-teacher, about: "You, with the arrow keys"}

@@ -47,7 +47,7 @@ class NetworkSettings(Section):
 
 
 class TrainSettings(Section):
-    teacher: str | None
+    teacher: Literal["teacher", "diagonal"]
     masked: bool
     mix: list[dict[str, Any]] = Field(max_length=64)
     practice_steps: int = Field(ge=1, le=100_000)

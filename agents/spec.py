@@ -22,6 +22,8 @@ class AgentSpec:
     search: SearchSettings | None = None
     model: "Model | None" = None
     code: "UserCode | None" = None
+    rescue_seed: int | None = None  # set only when the user asks for the published rescue
+    source: str | None = None  # the roster name or model folder that makes this again; never code
 
     @property
     def hybrid(self) -> bool:
@@ -36,8 +38,10 @@ class AgentSpec:
             return PilotAgent(self.model)
         if self.model:
             from agents.networks.policy import NetworkAgent
+            from agents.networks.rescue import Rescued
 
-            return NetworkAgent(self.model)
+            network = NetworkAgent(self.model)
+            return network if self.rescue_seed is None else Rescued(network, self.rescue_seed)
         if self.code:
             from agents.custom.adapter import UserAgent
 

@@ -64,7 +64,7 @@ class RosterEntry(Section):
     teacher: str | None = None
     about: str = ""
     network: NetworkSettings | None = None
-    train: dict[str, Any] = Field(default_factory=dict)  # this agent's changes to the `train` defaults
+    recipe: str | None = None
 
 
 class Config(Section):
@@ -73,16 +73,18 @@ class Config(Section):
     size: Size
     family: str
     density: Share
-    ends: Literal["corners", "random"]
+    ends: Literal["corners", "random", "random-start"]
     solvable: bool
     max_steps: int | None = Field(ge=1, le=10**9)
     workers: int | None = Field(ge=1, le=1024)
     known_shortest: bool
+    rescue: bool
     decision_seconds: float = Field(gt=0, le=86_400)
     style: StyleSettings
     planner: SearchSettings
     window: WindowSettings
     train: TrainSettings
+    recipes: dict[str, dict[str, Any]]
     presets: dict[str, dict[str, Any]]
     roster: dict[str, RosterEntry]
 
@@ -95,7 +97,9 @@ class Config(Section):
 
     def recipe(self, start: Cell | None = None, goal: Cell | None = None) -> Recipe:
         style = Style(density=self.density, **self.style.model_dump())
-        return Recipe(self.family, self.size, style, self.ends == "random", self.solvable, start, goal)
+        if self.ends == "random-start":
+            goal = goal or (self.size[0] - 1, self.size[1] - 1)
+        return Recipe(self.family, self.size, style, self.ends != "corners", self.solvable, start, goal)
 
     def with_values(self, source: str, values: Mapping[str, Any]) -> "Config":
         """A validated copy with some keys, plain or dotted, changed."""
@@ -129,8 +133,12 @@ def load_config(
     if file:
         top.insert(0, (str(file), read_mapping(file)))
     config = _validated(base + top)
-    if trainee in config.roster:
-        base.insert(1, (f"roster.{trainee}", {"train": config.roster[trainee].train}))
+    if trainee in config.roster and (recipe := config.roster[trainee].recipe):
+        if recipe not in config.recipes:
+            raise InputError(
+                f"roster.{trainee}: there is no recipe '{recipe}'. {suggestion(recipe, config.recipes)}"
+            )
+        base.insert(1, (f"recipes.{recipe}", {"train": config.recipes[recipe]}))
     if preset is not None:
         if preset not in config.presets:
             raise InputError(f"There is no preset '{preset}'. {suggestion(preset, config.presets)}")
@@ -178,7 +186,9 @@ def _validated(layers: Sequence[Layer]) -> Config:
         source = next(origin[path[:n]] for n in range(len(path), 0, -1) if path[:n] in origin)
         key = ".".join(path)
         if error["type"] == "extra_forbidden":
-            keys = [".".join(known) for known, _ in _leaves(_defaults()) if known[0] != "presets"]
+            keys = [
+                ".".join(known) for known, _ in _leaves(_defaults()) if known[0] not in ("presets", "recipes")
+            ]
             hint = suggestion(
                 key, [known for known in keys if (path[0] == "roster") == known.startswith("roster")]
             )

@@ -19,12 +19,21 @@ def resolve(names: Sequence[str | type], config: Config) -> list[AgentSpec]:
     specs: dict[str, AgentSpec] = {}
     for name in names:
         spec = _resolve(name, config)
+        if not spec.code:
+            spec = replace(spec, source=spec.source or spec.name)
+        if config.rescue and spec.policy == "network":
+            spec = replace(spec, rescue_seed=config.seed)
         label, repeat = spec.name, 1
         while label.lower() in specs:
             repeat += 1
             label = f"{spec.name}-{repeat}"
         specs[label.lower()] = replace(spec, name=label)
     return list(specs.values())
+
+
+def check_names(names: Sequence[str], config: Config) -> None:
+    """Refuse unknown names and damaged models at once, without running anybody's code."""
+    resolve([name for name in names if not names_code(name)], config)
 
 
 def _resolve(name: str | type, config: Config) -> AgentSpec:
@@ -49,7 +58,7 @@ def _resolve(name: str | type, config: Config) -> AgentSpec:
         )
     for folder in (Path(name).expanduser(), RUNS / name):
         if folder.is_dir():
-            return _trained(folder)
+            return replace(_trained(folder), source=str(folder.resolve()))
     trained = [card.parent.name for card in RUNS.glob(f"*/{CARD}")]
     hint = (
         f"Write {name}:ClassName." if name.endswith(".py") else suggestion(name, [*config.roster, *trained])

@@ -31,6 +31,7 @@ class Card(Section):
     command: str = ""
     seed: int = 0
     training_seconds: float = 0
+    threads: int = 1
     scores: dict[str, Any] = {}  # noqa: RUF012
     versions: dict[str, str] = {}  # noqa: RUF012
     sha256: str = ""

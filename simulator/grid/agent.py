@@ -40,6 +40,10 @@ class Agent(Protocol):
         """(n, 2) replans and cells expanded so far; -1 for what the agent does not do or count."""
         return np.full((len(slots), 2), -1)
 
+    def rescues(self, slots: Slots) -> NDArray[np.int64]:
+        """How often random moves took over; -1 for an agent that has no rescue."""
+        return np.full(len(slots), -1)
+
     def fault(self, slot: int) -> str:
         """Why the agent answered FAULT."""
         return ""

@@ -46,6 +46,7 @@ class Results:
     steps: NDArray[np.int64]  # (n,)
     bumps: NDArray[np.int64]  # (n,)
     effort: NDArray[np.int64]  # (n, 2) replans, cells expanded
+    rescues: NDArray[np.int64]  # (n,)
     known_shortest: NDArray[np.int64]  # (n,) the shortest route over cells known at the end to be free
     offsets: NDArray[np.int64]  # (n,) where each episode begins in `trails`
     trails: NDArray[np.uint8]  # all the actions
@@ -95,6 +96,7 @@ def play(
         bumps,
         np.full((n, 2), -1),
         np.full(n, -1),
+        np.full(n, -1),
         offsets,
         np.zeros(0, np.uint8),
     )
@@ -117,7 +119,7 @@ def play(
         if len(idle):
             done, lengths = playing[idle], known.steps[idle]
             results.outcome[done], steps[done], bumps[done] = world.outcome[idle], lengths, known.bumps[idle]
-            results.effort[done] = agent.effort(idle)
+            results.effort[done], results.rescues[done] = agent.effort(idle), agent.rescues(idle)
             offsets[done] = recorded + lengths.cumsum() - lengths
             trails.append(np.empty(lengths.sum(), np.uint8))
             rules.copy_trails(world, idle, trails[-1])
@@ -161,6 +163,11 @@ class Episode:
         self.world = with_room(self.world, len(actions))
         rules.follow(self.world, 0, np.array(actions, np.uint8), stood[1:])
         return row_col(self.known, stood)
+
+    def path(self, actions: NDArray[np.uint8]) -> NDArray[np.int64]:
+        """Like `follow`, but a bump adds no cell."""
+        stood = self.follow(actions)
+        return stood[np.append(True, np.diff(stood, axis=0).any(axis=1))]
 
     @property
     def known(self) -> Knowledge:

@@ -7,7 +7,7 @@ from simulator.errors import InputError
 from simulator.jit import kernel
 from simulator.maps import families
 from simulator.maps.batch import MapBatch, scored
-from simulator.maps.gridmap import Cell, GridMap, check_size
+from simulator.maps.gridmap import Cell, GridMap
 from simulator.maps.recipe import EVALUATION, Recipe
 from simulator.maps.rng import below, seed_all
 from simulator.maps.search import shortest_lengths
@@ -44,10 +44,7 @@ def generate(
 ) -> tuple[MapBatch, int]:
     """Maps `first` to `first + count`, and how many were drawn to get them."""
     rows, cols = recipe.shape
-    check_size(rows, cols)
-    corners = GridMap(
-        np.zeros(recipe.shape, bool), recipe.start or (0, 0), recipe.goal or (rows - 1, cols - 1)
-    )
+    corners = recipe.corner_map()
     start, goal = (recipe.start, recipe.goal) if recipe.random_ends else (corners.start, corners.goal)
     starts, goals = _fixed_ends(count, start, goal)
     walls, layout = np.empty((count, rows, cols), np.bool_), np.arange(count)

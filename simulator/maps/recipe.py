@@ -3,7 +3,9 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from simulator.maps.gridmap import Cell
+import numpy as np
+
+from simulator.maps.gridmap import Cell, GridMap, check_size
 
 FAMILIES = ("random", "maze", "rooms", "caves", "warehouse", "traps")
 
@@ -31,3 +33,9 @@ class Recipe:
     solvable: bool = True  # redraw maps that have no route
     start: Cell | None = None
     goal: Cell | None = None
+
+    def corner_map(self) -> GridMap:
+        """An empty map with the given ends, or the corners. Making it checks the size and the ends."""
+        check_size(*self.shape)
+        corner = (self.shape[0] - 1, self.shape[1] - 1)
+        return GridMap(np.zeros(self.shape, bool), self.start or (0, 0), self.goal or corner)

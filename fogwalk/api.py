@@ -1,0 +1,186 @@
+"""The Python API. Settings are keyword arguments named as in `config.yaml`; sections are dicts."""
+
+from collections.abc import Sequence
+from contextlib import ExitStack, closing
+from dataclasses import dataclass
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from agents.custom.view import View
+from agents.training.dataset import Dataset
+from fogwalk.config import Config, load_config, parse_size
+from fogwalk.jobs import pieces
+from fogwalk.jobs.evaluate import describe_job, write_results
+from fogwalk.jobs.runs import Output, claimed
+from fogwalk.jobs.workers import play_all
+from fogwalk.reports.episodes import COLUMNS, rows
+from fogwalk.reports.statistics import Tally, outside_training
+from fogwalk.roster import resolve
+from simulator.errors import InputError
+from simulator.grid.chunks import Chunk
+from simulator.grid.episodes import Episode
+from simulator.grid.state import DOWN, GIVE_UP, LEFT, OUTCOME_NAMES, RIGHT, UP, Sensor
+from simulator.maps.formats import read_map, write_map
+from simulator.maps.generate import generate
+from simulator.maps.gridmap import Cell, GridMap
+from simulator.maps.recipe import EVALUATION
+
+__all__ = [
+    "DOWN",
+    "GIVE_UP",
+    "LEFT",
+    "RIGHT",
+    "UP",
+    "Dataset",
+    "Evaluation",
+    "GridMap",
+    "InputError",
+    "Run",
+    "View",
+    "evaluate",
+    "generate_map",
+    "load_dataset",
+    "load_map",
+    "run",
+    "save_map",
+]
+
+AnyPath = str | PathLike[str]
+AgentName = str | PathLike[str] | type  # a roster name, a model's folder, "file.py:Class" or a class
+
+
+@dataclass(frozen=True)
+class Run:
+    """One episode."""
+
+    outcome: str  # solved, unreachable, step_limit, stuck or error
+    moves: int
+    bumps: int
+    shortest: int | None
+    path: NDArray[np.int64]  # (moves + 1, 2) the cells stood on, the start first
+    actions: NDArray[np.uint8]  # (moves + bumps,)
+    outside_training: bool
+    error: str | None
+
+
+@dataclass(frozen=True)
+class Evaluation:
+    agents: dict[str, dict[str, Any]]  # as in summary.json
+    maps: dict[str, Any]
+    _chunks: list[Chunk]
+    _specs: list[Any]
+
+    @property
+    def episodes(self) -> list[dict[str, Any]]:
+        """The rows of `episodes.csv`."""
+        return [
+            dict(zip(COLUMNS, row, strict=True)) for chunk in self._chunks for row in rows(chunk, self._specs)
+        ]
+
+    def __repr__(self) -> str:
+        return f"Evaluation({ {name: (f['solved'], f['steps']) for name, f in self.agents.items()} })"
+
+
+def _config(function: str, settings: dict[str, Any]) -> Config:
+    return load_config(overrides=[(f"fogwalk.{function}", settings)])
+
+
+def _names(agents: AgentName | Sequence[AgentName]) -> list[str | type]:
+    listed = (
+        agents.split(",") if isinstance(agents, str) else agents if isinstance(agents, Sequence) else [agents]
+    )
+    if not listed or not all(isinstance(agent, str | PathLike | type) for agent in listed):
+        raise InputError(
+            "Give agents as names, model folders or classes (the class itself, not an instance)."
+        )
+    return [agent if isinstance(agent, type) else str(agent).strip() for agent in listed]
+
+
+def load_map(
+    path: AnyPath,
+    *,
+    start: Cell | None = None,
+    goal: Cell | None = None,
+    size: int | tuple[int, int] | None = None,
+    invert: bool = False,
+) -> GridMap:
+    """Read a map in any of the formats that the command reads."""
+    return read_map(
+        Path(path), start=start, goal=goal, size=None if size is None else parse_size(size), invert=invert
+    )
+
+
+def save_map(grid: GridMap, path: AnyPath) -> None:
+    """Write a map in the format that the suffix names."""
+    write_map(grid, Path(path))
+
+
+def generate_map(
+    index: int = 0, *, start: Cell | None = None, goal: Cell | None = None, **settings: Any
+) -> GridMap:
+    """The map with this number in an evaluation with the same settings."""
+    config = _config("generate_map", settings)
+    return generate(config.recipe(start, goal), config.seed, index, 1)[0].grid(0)
+
+
+def run(agent: AgentName, grid: GridMap, **settings: Any) -> Run:
+    """One agent on one map."""
+    config = _config("run", settings)
+    (spec,) = resolve(_names([agent]), config)
+    (chunk,) = play_all(pieces.listed([grid], ""), [spec], config)
+    results, shortest = chunk.results[0], int(chunk.maps.shortest[0])
+    return Run(
+        OUTCOME_NAMES[results.outcome[0]],
+        int(results.steps[0] - results.bumps[0]),
+        int(results.bumps[0]),
+        shortest if shortest >= 0 else None,
+        Episode(grid, Sensor.BLIND).path(results.actions(0)),
+        results.actions(0),
+        bool(outside_training(spec, chunk.maps)[0]),
+        results.faults.get(0),
+    )
+
+
+def evaluate(
+    agents: AgentName | Sequence[AgentName],
+    maps: int | Sequence[GridMap],
+    *,
+    out: AnyPath | None = None,
+    scheduler: str | None = None,
+    **settings: Any,
+) -> Evaluation:
+    """The agents on that many generated maps, or on the given ones. With `out`, the run is saved there too."""
+    names = _names(agents)
+    config = _config("evaluate", {**settings, "agents": [getattr(name, "__name__", name) for name in names]})
+    specs = resolve(names, config)
+    if (maps if isinstance(maps, int) else len(maps)) < 1:
+        raise InputError("fogwalk.evaluate needs at least one map.")
+    if isinstance(maps, int):
+        source = pieces.generated(config.recipe(), config.seed, EVALUATION, maps)
+    else:
+        source = pieces.listed(list(maps), f"{len(maps):,} given maps")
+    with ExitStack() as stack:
+        job = describe_job("eval", source, specs, config)
+        folder = None if out is None else stack.enter_context(claimed("eval", Output(Path(out)), job))
+        chunks = list(stack.enter_context(closing(play_all(source, specs, config, folder, scheduler))))
+        if folder:
+            from fogwalk.reports.evaluation import Evidence, write_report
+
+            evidence = Evidence(specs, config.max_steps)
+            summary = write_results(iter(chunks), source, specs, config, folder, "", evidence.add)
+            write_report(folder, summary, evidence)
+        else:
+            tally = Tally(specs, config.max_steps)
+            for chunk in chunks:
+                tally.add(chunk)
+            summary = tally.summary()
+    return Evaluation(summary["agents"], summary["maps"], chunks, specs)
+
+
+def load_dataset(folder: AnyPath, teacher: str | None = None) -> Dataset:
+    """A folder that `--collect` wrote: the named teacher's decisions, or the first teacher's."""
+    return Dataset(Path(folder), teacher)

@@ -1,0 +1,125 @@
+"""A run's folder: claimed once, never written over, and resumed only by the same job."""
+
+import itertools
+import json
+import platform
+import time
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from importlib import metadata
+from pathlib import Path
+from typing import Any
+
+from fogwalk import __version__
+from fogwalk.config import Config
+from fogwalk.roster import RUNS
+from simulator.documents import read_mapping
+from simulator.errors import InputError
+from simulator.files import write_text
+
+RUN_FILE = "run.json"
+VERSION = 1
+
+
+@dataclass(frozen=True)
+class Output:
+    """Where a job writes, and how it runs."""
+
+    folder: Path | None = None  # None is a new folder under runs/
+    resume: bool = False
+    scheduler: str | None = None
+    command: str = ""
+
+
+def versions(*more: str) -> dict[str, str]:
+    libraries = {name: metadata.version(name) for name in ("numpy", "numba", "ai-edge-litert", *more)}
+    return {"fogwalk": __version__, "python": platform.python_version(), **libraries}
+
+
+def settings_of(config: Config, trainee: str | None = None) -> dict[str, Any]:
+    """The settings that decide a job's results, in a form that `--config` reads."""
+    settings = config.model_dump(
+        mode="json", exclude={"workers", "window", "presets", "recipes", "roster", "train"}
+    )
+    if trainee:
+        del settings["agents"]
+        return {**settings, **config.model_dump(mode="json", include={"train": True, "roster": {trainee}})}
+    wanted = {name.lower() for name in config.agents}
+    return settings | config.model_dump(
+        mode="json", include={"roster": {n: {"sensor", "policy", "teacher"} for n in wanted}}
+    )
+
+
+def read_run(folder: Path) -> dict[str, Any]:
+    if not (folder / RUN_FILE).is_file():
+        raise InputError(f"{folder} has no {RUN_FILE}, so it is not a run. Name a folder that a job wrote.")
+    run = read_mapping(folder / RUN_FILE)
+    if isinstance(run.get("version"), int) and run["version"] > VERSION:
+        raise InputError(f"{folder / RUN_FILE} is from a newer Fogwalk. Upgrade to open it.")
+    if run.get("format") != "fogwalk-run" or not isinstance(run.get("settings"), dict):
+        raise InputError(f"{folder / RUN_FILE} is damaged. Copy it again.")
+    return run
+
+
+def latest(name: str) -> Path:
+    found = sorted(RUNS.glob(f"{name}-[0-9]*/{RUN_FILE}"), key=lambda path: path.stat().st_mtime)
+    if not found:
+        raise InputError(f"There is no {name} run under {RUNS}/ to resume. Name its folder with --out.")
+    return found[-1].parent
+
+
+def _new_folder(name: str) -> Path:
+    stem = f"{name}-{time.strftime('%Y%m%d-%H%M%S')}"
+    for attempt in itertools.count(1):
+        folder = RUNS / (stem if attempt == 1 else f"{stem}-{attempt}")
+        with suppress(FileExistsError):
+            folder.mkdir()
+            break
+    return folder
+
+
+def _difference(old: Any, new: Any, key: str = "") -> str | None:
+    if isinstance(old, dict) and isinstance(new, dict):
+        found = (_difference(old.get(k), new.get(k), f"{key}.{k}".lstrip(".")) for k in old | new)
+        return next(filter(None, found), None)
+    return None if old == new else f"{key.removeprefix('settings.')} was {old!s:.70} and is now {new!s:.70}"
+
+
+@contextmanager
+def claimed(name: str, output: Output, job: Mapping[str, Any]) -> Iterator[Path]:
+    """The folder for `job`, which holds all that decides its results. A job that is refused leaves none."""
+    run = json.loads(json.dumps({"format": "fogwalk-run", "version": VERSION, **job}))
+    if output.folder is None:
+        RUNS.mkdir(exist_ok=True)
+    folder = output.folder or _new_folder(name)
+    if folder.exists() and not folder.is_dir():
+        raise InputError(f"{folder} is a file. Give --out a new or empty folder.")
+    made = output.folder is None or not folder.exists()
+    folder.mkdir(parents=True, exist_ok=True)
+    if output.resume:
+        for draft in folder.glob("**/.draft-*"):
+            draft.unlink()
+    if fresh := not any(folder.iterdir()):
+        write_text(folder / RUN_FILE, json.dumps(run, indent=2, ensure_ascii=False) + "\n")
+    elif not output.resume:
+        raise InputError(
+            f"{folder} is not empty. Give --out a new folder, or add --resume to go on with that run."
+        )
+    elif difference := _difference(read_run(folder), run):
+        raise InputError(
+            f"{folder} holds another job: {difference}. Repeat its flags, or give --out a new folder."
+        )
+    try:
+        yield folder
+    except InputError:
+        if fresh and [path.name for path in folder.iterdir()] == [RUN_FILE]:
+            (folder / RUN_FILE).unlink()
+            if made:
+                folder.rmdir()
+        raise
+    except KeyboardInterrupt as interrupt:
+        interrupt.args = (
+            f"Finished work is saved. To go on, repeat the command with --out {folder} --resume.",
+        )
+        raise

@@ -1,0 +1,46 @@
+"""Learning curves: accuracy, solve rate and steps by round."""
+
+from collections.abc import Mapping, Sequence
+from itertools import groupby
+from pathlib import Path
+from typing import Any
+
+from matplotlib.figure import Figure
+from matplotlib.ticker import MaxNLocator, PercentFormatter
+
+from simulator.files import atomic
+
+_PANELS = (
+    ("Labels matched", {"train_accuracy": "training", "validation_accuracy": "validation"}),
+    ("Validation maps solved", {"solved": "validation"}),
+    ("Steps, failures charged the limit", {"steps": "validation"}),
+)
+_LINES = {"training": {"color": "#E69F00", "marker": "s"}, "validation": {"color": "#0072B2", "marker": "o"}}
+
+
+def plot_curves(history: Sequence[Mapping[str, Any]], path: Path) -> None:
+    figure = Figure(figsize=(12, 3.6), dpi=110)
+    figure.subplots_adjust(left=0.06, right=0.99, bottom=0.14, top=0.84, wspace=0.24)
+    panels = figure.subplots(1, 3)
+    for axes, (title, series) in zip(panels, _PANELS, strict=True):
+        for key, name in series.items():
+            rows = [row for row in history if row[key] is not None]
+            style: dict[str, Any] = {"label": name, "markersize": 4, **_LINES[name]}
+            axes.plot([row["round"] for row in rows], [row[key] for row in rows], **style)
+        for order, (stage, rows_of_stage) in enumerate(groupby(history, lambda row: row["stage"])):
+            rounds = [row["round"] for row in rows_of_stage]
+            axes.axvspan(rounds[0] - 0.5, rounds[-1] + 0.5, color="0.94" if order % 2 else "white", zorder=0)
+            if len(rounds) * 8 >= len(history):
+                middle, across = (rounds[0] + rounds[-1]) / 2, axes.get_xaxis_transform()
+                axes.text(
+                    middle, 1.01, stage, transform=across, ha="center", va="bottom", color="0.4", size=8
+                )
+        axes.set_title(title, loc="left", pad=18, fontweight="bold", size=11)
+        axes.set(xlabel="round", xlim=(0.5, len(history) + 0.5))
+        axes.xaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))
+        axes.spines[["top", "right"]].set_visible(False)
+    for axes in panels[:2]:
+        axes.yaxis.set_major_formatter(PercentFormatter(1))
+    panels[0].legend(frameon=False)
+    with atomic(path) as draft:
+        figure.savefig(draft)
