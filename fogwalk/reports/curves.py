@@ -6,20 +6,24 @@ from pathlib import Path
 from typing import Any
 
 from matplotlib.figure import Figure
-from matplotlib.ticker import MaxNLocator, PercentFormatter
+from matplotlib.ticker import PercentFormatter
 
-from simulator.files import atomic
+from fogwalk.reports import plotting
 
 _PANELS = (
     ("Labels matched", {"train_accuracy": "training", "validation_accuracy": "validation"}),
     ("Validation maps solved", {"solved": "validation"}),
     ("Steps, failures charged the limit", {"steps": "validation"}),
 )
-_LINES = {"training": {"color": "#E69F00", "marker": "s"}, "validation": {"color": "#0072B2", "marker": "o"}}
+_LINES = {"training": plotting.look(1), "validation": plotting.look(0)}
 
 
 def plot_curves(history: Sequence[Mapping[str, Any]], path: Path) -> None:
-    figure = Figure(figsize=(12, 3.6), dpi=110)
+    with plotting.drawing(path, 12, 3.6) as figure:
+        _draw(figure, history)
+
+
+def _draw(figure: Figure, history: Sequence[Mapping[str, Any]]) -> None:
     figure.subplots_adjust(left=0.06, right=0.99, bottom=0.14, top=0.84, wspace=0.24)
     panels = figure.subplots(1, 3)
     for axes, (title, series) in zip(panels, _PANELS, strict=True):
@@ -33,14 +37,19 @@ def plot_curves(history: Sequence[Mapping[str, Any]], path: Path) -> None:
             if len(rounds) * 8 >= len(history):
                 middle, across = (rounds[0] + rounds[-1]) / 2, axes.get_xaxis_transform()
                 axes.text(
-                    middle, 1.01, stage, transform=across, ha="center", va="bottom", color="0.4", size=8
+                    middle,
+                    1.01,
+                    stage,
+                    transform=across,
+                    ha="center",
+                    va="bottom",
+                    color=plotting.MUTED,
+                    size=8,
                 )
-        axes.set_title(title, loc="left", pad=18, fontweight="bold", size=11)
+        axes.set_title(title, pad=18)
         axes.set(xlabel="round", xlim=(0.5, len(history) + 0.5))
-        axes.xaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))
-        axes.spines[["top", "right"]].set_visible(False)
+        plotting.linear_ticks(axes.xaxis, 8, whole=True)
+        axes.grid(axis="y")
     for axes in panels[:2]:
         axes.yaxis.set_major_formatter(PercentFormatter(1))
-    panels[0].legend(frameon=False)
-    with atomic(path) as draft:
-        figure.savefig(draft)
+    panels[0].legend()
