@@ -144,14 +144,20 @@ def load_config(
             raise InputError(f"There is no preset '{preset}'. {suggestion(preset, config.presets)}")
         base.append((f"preset {preset}", config.presets[preset]))
     config = _validated(base + top)
-    trusted = repr([values for _, values in overrides])
+    asked = _validated([base[0], *_agents_in(overrides)])
     for name in (*config.agents, *config.window.agents):
-        if names_code(name) and repr(name)[1:-1] not in trusted:
+        if names_code(name) and name not in (*asked.agents, *asked.window.agents):
             raise InputError(
                 f"The settings name the code '{name}', but code is loaded only when you ask for it yourself."
                 " List the agents with --agents."
             )
     return config
+
+
+def _agents_in(layers: Sequence[Layer]) -> Iterator[Layer]:
+    for source, values in layers:
+        lists = [("agents",), ("window", "agents")]
+        yield source, {".".join(path): value for path, value in _leaves(values) if path in lists}
 
 
 def _leaves(values: Mapping[Any, Any], path: tuple[str, ...] = ()) -> Iterator[tuple[tuple[str, ...], Any]]:

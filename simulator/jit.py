@@ -15,6 +15,7 @@ from typing import Any, TypeVar
 
 import numba
 import platformdirs
+from numba.extending import register_jitable
 
 _ROOT = Path(__file__).resolve().parent.parent
 _IMPORT = re.compile(r"^from ((?:simulator|agents)[\w.]*) import", re.MULTILINE)
@@ -37,16 +38,25 @@ def _compile(function: Function, **options: Any) -> Function:
         usual = numba.config.CACHE_DIR
         numba.config.CACHE_DIR = str(Path(root, _fingerprint(function.__module__)))
         try:
-            return numba.njit(cache=True, nogil=True, error_model="numpy", **options)(function)
+            return numba.njit(cache=True, nogil=True, error_model="numpy", no_cfunc_wrapper=True, **options)(
+                function
+            )
         finally:
             numba.config.CACHE_DIR = usual
 
 
 def kernel(function: Function) -> Function:
-    """Compile a function that allocates no arrays. Without reference counting, passing state is free."""
-    return _compile(function, _nrt=False)
+    """Compile a function that allocates no arrays. Inlined and without reference counts, passing state is free."""
+    return _compile(function, _nrt=False, forceinline=True)
 
 
 def allocating_kernel(function: Function) -> Function:
     """Compile a function that makes arrays of its own."""
-    return _compile(function, _nrt=True)
+    return _compile(function, _nrt=True, forceinline=False)
+
+
+def helper(function: Function) -> Function:
+    """As `kernel`, for a function that only kernels call. It needs no Python entry, so it compiles faster."""
+    return register_jitable(_nrt=False, forceinline=True, error_model="numpy", no_cfunc_wrapper=True)(
+        function
+    )

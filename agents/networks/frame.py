@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from simulator.grid.rules import offset
 from simulator.grid.state import DOWN, LEFT, RIGHT, UP, Knowledge, Slots
-from simulator.jit import kernel
+from simulator.jit import helper, kernel
 
 
 class Frame(NamedTuple):
@@ -19,13 +19,13 @@ class Frame(NamedTuple):
     run: int
 
 
-@kernel
+@helper
 def _towards(here: int, goal: int, side: int) -> int:
     """Level with the goal, face the nearer edge, so that a goal in a corner keeps one frame throughout."""
     return 1 if goal > here or (goal == here and 2 * goal > side) else -1
 
 
-@kernel
+@helper
 def frame_of(known: Knowledge, slot: int, transpose: bool) -> Frame:
     """With `transpose`, the goal is also at least as far down as it is to the right."""
     row, col = divmod(known.position[slot], known.cols + 2)
@@ -37,7 +37,7 @@ def frame_of(known: Knowledge, slot: int, transpose: bool) -> Frame:
     return Frame(row, col, down, right, rise, run)
 
 
-@kernel
+@helper
 def cell_at(known: Knowledge, frame: Frame, down: int, right: int) -> np.uint64:
     """The cell at this offset from the agent. Off the map it is cell 0, which is part of the rim."""
     row = frame.row + down * frame.down[0] + right * frame.right[0]
@@ -46,7 +46,7 @@ def cell_at(known: Knowledge, frame: Frame, down: int, right: int) -> np.uint64:
     return np.uint64((row * (known.cols + 2) + col) * inside)
 
 
-@kernel
+@helper
 def _action(direction: tuple[int, int]) -> int:
     if direction[0]:
         return DOWN if direction[0] > 0 else UP

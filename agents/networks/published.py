@@ -11,19 +11,19 @@ from numpy.typing import NDArray
 from agents.networks.encoding import Encoding
 from agents.networks.frame import Frame, cell_at, frame_of
 from simulator.grid.state import Knowledge, Slots
-from simulator.jit import kernel
+from simulator.jit import helper, kernel
 
 SIDE = 50
 
 
-@kernel
+@helper
 def _place(frame: Frame) -> tuple[int, int]:
     """The agent in the 50x50 frame. A goal too far off keeps its direction."""
     scale = max(frame.rise, frame.run, SIDE - 1)
     return SIDE - 1 - frame.rise * (SIDE - 1) // scale, SIDE - 1 - frame.run * (SIDE - 1) // scale
 
 
-@kernel
+@helper
 def _write_local(known: Knowledge, slot: int, frame: Frame, out: NDArray) -> None:
     largest = 0
     for index in range(25):
@@ -38,7 +38,7 @@ def _write_local(known: Knowledge, slot: int, frame: Frame, out: NDArray) -> Non
             out[index] = largest + 4
 
 
-@kernel
+@helper
 def _write_layer(
     known: Knowledge, frame: Frame, layer: NDArray, unit: float, off_map: float, out: NDArray
 ) -> None:

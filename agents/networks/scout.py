@@ -9,7 +9,7 @@ from agents.networks.encoding import Encoding, Inputs
 from agents.networks.frame import Frame, cell_at, frame_of
 from simulator.grid.inference import around
 from simulator.grid.state import BLOCKED, FREE, UNKNOWN, Knowledge, Slots
-from simulator.jit import kernel
+from simulator.jit import helper, kernel
 
 NEAR, FAR, POOL = 11, 7, 5  # the far view is FAR x FAR blocks of POOL x POOL cells
 NEAR_LAYERS = ("walls", "free", "visits", "recency")
@@ -20,12 +20,12 @@ WAY_FEATURES, GOAL_FEATURES = 8, 20
 _LOG = (np.log1p(np.arange(4096)) / 2).astype(np.float32)
 
 
-@kernel
+@helper
 def _log(count: int) -> np.float32:
     return _LOG[min(count, len(_LOG) - 1)]
 
 
-@kernel
+@helper
 def _risk(known: Knowledge, slot: int, cell: int) -> float:
     """The share of blocks that adjoining counts leave among their hidden cells, on average; else 0."""
     total, counts = 0.0, 0
@@ -39,7 +39,7 @@ def _risk(known: Knowledge, slot: int, cell: int) -> float:
     return total / max(counts, 1)
 
 
-@kernel
+@helper
 def _write_near(known: Knowledge, slot: int, frame: Frame, counts: bool, out: NDArray) -> None:
     out.fill(0)
     for row in range(NEAR):
@@ -55,7 +55,7 @@ def _write_near(known: Knowledge, slot: int, frame: Frame, counts: bool, out: ND
                 out[at] = _risk(known, slot, np.int64(cell))
 
 
-@kernel
+@helper
 def _write_far(known: Knowledge, slot: int, frame: Frame, out: NDArray) -> None:
     width = known.cols + 2
     for block in range(FAR * FAR):
@@ -71,7 +71,7 @@ def _write_far(known: Knowledge, slot: int, frame: Frame, out: NDArray) -> None:
         out[2 * block], out[2 * block + 1] = np.sqrt(1 - passable / POOL**2), visited / 12
 
 
-@kernel
+@helper
 def _write_ways(known: Knowledge, slot: int, frame: Frame, counts: bool, out: NDArray) -> None:
     """For each neighbour: is it open, new, often visited, the one left longest ago, the one found first?"""
     out.fill(0)
@@ -97,7 +97,7 @@ def _write_ways(known: Knowledge, slot: int, frame: Frame, counts: bool, out: ND
                 features[7] = 2 * _risk(known, slot, np.int64(cell))
 
 
-@kernel
+@helper
 def _write_goal(known: Knowledge, slot: int, frame: Frame, out: NDArray) -> None:
     out.fill(0)
     out[min(frame.rise, 7)] = out[8 + min(frame.run, 7)] = 1

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from simulator.grid.state import Knowledge
-from simulator.jit import allocating_kernel, kernel
+from simulator.jit import allocating_kernel, helper
 
 HEURISTICS = ("manhattan", "euclidean", "chebyshev")
 TIES = {"settled": -1, "deep": -1, "shallow": 1}  # the sign that the cost so far takes in a tie
@@ -32,7 +32,7 @@ def new_search(known: Knowledge, heuristic: str, weight: float, ties: str) -> Se
     return Search(HEURISTICS.index(heuristic), float(weight), TIES[ties], *scratch)
 
 
-@kernel
+@helper
 def _estimate(search: Search, cell: int, goal: int, width: int) -> float:
     rise, run = abs(cell // width - goal // width), abs(cell % width - goal % width)
     if search.heuristic == 0:

@@ -12,13 +12,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from simulator.grid.rules import step
-from simulator.grid.state import DOWN, GIVE_UP, LEFT, RIGHT, RUNNING, UP, Knowledge, Slots, World
-from simulator.jit import kernel
+from simulator.grid.state import DOWN, FREE, GIVE_UP, LEFT, RIGHT, RUNNING, UP, Knowledge, Slots, World
+from simulator.jit import helper, kernel
 from simulator.maps.search import FAR, WALL, flood
 
 
 class Plans(NamedTuple):
     diagonal: bool  # prefer the move that ends nearest the goal in a straight line
+    careful: bool  # before that, prefer a move onto a cell known to be free
     bound: NDArray[np.int32]  # (B, N) at most the distance to the goal; WALL on known walls
     path: NDArray[np.int32]  # (B, N) path[d] is the plan's cell d moves from the goal
     intact: NDArray[np.int64]  # (B,) path[:intact] is still a preferred shortest path
@@ -28,11 +29,11 @@ class Plans(NamedTuple):
     queue: NDArray[np.int32]  # (N,) scratch
 
 
-def new_plans(known: Knowledge, diagonal: bool) -> Plans:
+def new_plans(known: Knowledge, diagonal: bool, careful: bool = False) -> Plans:
     slots, size = known.cells.shape
     bound, path = np.zeros((2, slots, size), np.int32)
     intact, read, repairs, searches = np.zeros((4, slots), np.int64)
-    return Plans(diagonal, bound, path, intact, read, repairs, searches, np.zeros(size, np.int32))
+    return Plans(diagonal, careful, bound, path, intact, read, repairs, searches, np.zeros(size, np.int32))
 
 
 @kernel
@@ -52,7 +53,7 @@ def forget(plans: Plans, known: Knowledge, slots: Slots) -> None:
         plans.repairs[slot] = plans.searches[slot] = 0
 
 
-@kernel
+@helper
 def refresh(plans: Plans, known: Knowledge, slot: int) -> None:
     """Make every bound exact."""
     bound = plans.bound[slot]
@@ -62,7 +63,7 @@ def refresh(plans: Plans, known: Knowledge, slot: int) -> None:
     plans.repairs[slot] = 0
 
 
-@kernel
+@helper
 def _way_down(bound: NDArray[np.int32], cell: int, width: int, goal: int, diagonal: bool) -> int:
     """The preferred neighbour whose bound is one less, or -1."""
     lower = bound[np.uint64(cell)] - 1
@@ -79,11 +80,11 @@ def _way_down(bound: NDArray[np.int32], cell: int, width: int, goal: int, diagon
     return best
 
 
-@kernel
-def _search(plans: Plans, known: Knowledge, slot: int) -> None:
-    """Walk down the bounds from the agent until the walk joins what is left of the last plan."""
+@helper
+def _search(plans: Plans, known: Knowledge, slot: int, here: int) -> None:
+    """Walk down the bounds from `here` until the walk joins what is left of the last plan."""
     bound, path, width = plans.bound[slot], plans.path[slot], known.cols + 2
-    here, goal, intact = known.position[slot], known.goal[slot], plans.intact[slot]
+    goal, intact = known.goal[slot], plans.intact[slot]
     cell, repairs = here, plans.repairs[slot]
     while bound[here] < FAR:
         if repairs > len(bound) // 4 or bound[here] >= len(path):
@@ -106,14 +107,26 @@ def _search(plans: Plans, known: Knowledge, slot: int) -> None:
             if cell != here:
                 cell = np.int64(path[distance + 1])
     plans.intact[slot], plans.repairs[slot] = intact, repairs
-    plans.searches[slot] += 1
 
 
-@kernel
+@helper
 def action_between(cell: int, neighbour: int) -> int:
     if neighbour > cell:
         return RIGHT if neighbour == cell + 1 else DOWN
     return LEFT if neighbour == cell - 1 else UP
+
+
+@helper
+def _prefer_proved(plans: Plans, known: Knowledge, slot: int) -> None:
+    """Begin the plan on a cell known to be free, if that is no longer."""
+    bound, here, width = plans.bound[slot], known.position[slot], known.cols + 2
+    distance = bound[here]
+    for start in (here + width, here + 1, here - width, here - 1, here):
+        if start == here or (known.cells[slot, start] == FREE and bound[start] < distance):
+            _search(plans, known, slot, start)
+            if bound[start] < distance:
+                plans.path[slot, distance] = here
+                return
 
 
 @kernel
@@ -129,9 +142,12 @@ def decide(plans: Plans, known: Knowledge, slot: int) -> int:
     plans.read[slot] = known.n_learned[slot]
     here = known.position[slot]
     if bound[here] >= plans.intact[slot] or path[bound[here]] != here:
-        _search(plans, known, slot)
+        _search(plans, known, slot, here)
+        plans.searches[slot] += 1
     if bound[here] >= FAR or bound[here] == 0:
         return GIVE_UP
+    if plans.careful and known.cells[slot, path[bound[here] - 1]] != FREE:
+        _prefer_proved(plans, known, slot)
     return action_between(here, np.int64(path[bound[here] - 1]))
 
 

@@ -10,7 +10,7 @@ from agents.planners.descent import Plans, action_between, decide, decide_all, f
 from agents.settings import SearchSettings
 from simulator.grid.agent import Agent, Explanation
 from simulator.grid.state import GIVE_UP, Knowledge, Sensor, Slots, World, row_col
-from simulator.jit import kernel
+from simulator.jit import helper, kernel
 
 
 class _Planning(Agent):
@@ -23,7 +23,7 @@ class _Planning(Agent):
         self._layout: tuple[int, ...] = ()
 
     def _allocate(self, known: Knowledge) -> None:
-        self.plans = new_plans(known, self.diagonal)
+        self.plans = new_plans(known, self.diagonal, careful=self.sensor == Sensor.JOINT)
 
     def reset(self, known: Knowledge, slots: Slots) -> None:
         if self._layout != known.cells.shape:
@@ -71,7 +71,7 @@ class _Routes(NamedTuple):
     effort: NDArray[np.int64]  # (B, 2) searches, cells expanded
 
 
-@kernel
+@helper
 def _route_holds(routes: _Routes, known: Knowledge, slot: int) -> bool:
     left = routes.left[slot]
     if left > 0 and routes.route[slot, left - 1] == known.position[slot]:
@@ -86,7 +86,7 @@ def _route_holds(routes: _Routes, known: Knowledge, slot: int) -> bool:
     return left > 0 and routes.route[slot, left] == known.position[slot]
 
 
-@kernel
+@helper
 def _own_move(routes: _Routes, search: Search, known: Knowledge, slot: int) -> int:
     """Follow the path that A* found, and search again when it proves blocked."""
     here = known.position[slot]
@@ -103,7 +103,7 @@ def _own_move(routes: _Routes, search: Search, known: Knowledge, slot: int) -> i
     return action_between(here, np.int64(routes.route[slot, left - 1])) if left else GIVE_UP
 
 
-@kernel
+@helper
 def _settled_move(routes: _Routes, search: Search, plans: Plans, known: Knowledge, slot: int) -> int:
     """The defined move, and a count of what A* expands at each of its replans."""
     action = decide(plans, known, slot)

@@ -55,7 +55,8 @@ class PolicyCourse(Course):
         optimizer.build(self.model.trainable_variables)
         self.imitation = Imitation(self.model, optimizer, settings.masked, settings.batch)
         self.reinforcement = Reinforcement(self.model, encoding, sensor, settings)
-        self.variables = [*self.model.weights, *optimizer.variables, *self.reinforcement.variables]
+        self.variables = [*self.model.weights, *optimizer.variables, *self.reinforcement.optimizer.variables]
+        self.variables += self.reinforcement.critic_variables
         forward = compiled(self.model)
 
         def score(known: Knowledge, slots: Slots) -> NDArray[np.float32]:
@@ -64,9 +65,10 @@ class PolicyCourse(Course):
         self.learner = Greedy(sensor, encoding, settings.masked, score)
 
     def _widen(self) -> None:
-        near = self.model
+        near, critic = self.model, self.reinforcement.critic_variables
         self._take_up(encoding_for(self.syllabus.network, self.syllabus.sensor))
         graft(near, self.model)
+        assign(self.reinforcement.critic_variables, values_of(critic))
 
     def _play(self, batches: Iterable[MapBatch], agent: Agent) -> list[Rollouts]:
         limit = self.settings.practice_steps

@@ -115,9 +115,8 @@ class Reinforcement:
         self._learn = compiled(self._learn_batch, fixed_batch=True)
 
     @property
-    def variables(self) -> list[keras.Variable]:
-        """All but the policy's own."""
-        return [*self.critic.weights, *self.optimizer.variables, *self.critic_optimizer.variables]
+    def critic_variables(self) -> list[keras.Variable]:
+        return [*self.critic.weights, *self.critic_optimizer.variables]
 
     def _evaluate(self, inputs: Inputs, open_: tf.Tensor, hints: tf.Tensor) -> tuple[tf.Tensor, tf.Tensor]:
         logits, hidden = self.actor(inputs)
@@ -170,7 +169,7 @@ class Reinforcement:
         batch, bonus = min(self.settings.reinforce_batch, rows), np.float32(entropy_bonus)
         for _ in range(max(steps // rows, 1)):
             segment = vars(self._collect(practice, inputs, rng))
-            warmed = min(int(self.optimizer.iterations) / 200, 1)  # the critic learns something first
+            warmed = min(int(self.critic_optimizer.iterations) / 200, 1)  # the critic learns something first
             self.optimizer.learning_rate = rate * warmed**2
             for _ in range(self.settings.reinforce_epochs):
                 for chosen in rng.permutation(rows)[: rows // batch * batch].reshape(-1, batch):

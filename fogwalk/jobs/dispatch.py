@@ -25,12 +25,13 @@ def _repeatable(words: Sequence[str]) -> list[str]:
 def run_job(flags: Namespace, words: Sequence[str], layers: Sequence[Layer]) -> None:
     job = "eval" if flags.eval else "solve" if flags.solve else "collect" if flags.collect else flags.train
     folder = flags.out or (latest("sweep" if flags.sweep else job) if flags.resume else None)
-    stored = None
+    stored, command = None, console.command(*_repeatable(words))
     if flags.resume and folder and (folder / RUN_FILE).exists():
-        stored = (str(folder / RUN_FILE), read_run(folder)["settings"])
+        earlier = read_run(folder)
+        stored, command = (str(folder / RUN_FILE), earlier["settings"]), str(earlier.get("command"))
     load = partial(load_config, flags.config, flags.preset, trainee=flags.train, stored=stored)
     config = load(layers)
-    output = Output(folder, flags.resume, flags.scheduler, console.command(*_repeatable(words)))
+    output = Output(folder, flags.resume, flags.scheduler, command)
     maps = MapFlags(
         flags.map, flags.scen, flags.start, flags.goal, flags.size and parse_size(flags.size), flags.invert
     )

@@ -89,7 +89,9 @@ def _difference(old: Any, new: Any, key: str = "") -> str | None:
 @contextmanager
 def claimed(name: str, output: Output, job: Mapping[str, Any]) -> Iterator[Path]:
     """The folder for `job`, which holds all that decides its results. A job that is refused leaves none."""
-    run = json.loads(json.dumps({"format": "fogwalk-run", "version": VERSION, **job}))
+    run = json.loads(
+        json.dumps({"format": "fogwalk-run", "version": VERSION, **job, "command": output.command})
+    )
     if output.folder is None:
         RUNS.mkdir(exist_ok=True)
     folder = output.folder or _new_folder(name)
@@ -106,7 +108,7 @@ def claimed(name: str, output: Output, job: Mapping[str, Any]) -> Iterator[Path]
         raise InputError(
             f"{folder} is not empty. Give --out a new folder, or add --resume to go on with that run."
         )
-    elif difference := _difference(read_run(folder), run):
+    elif difference := _difference({**read_run(folder), "command": output.command}, run):
         raise InputError(
             f"{folder} holds another job: {difference}. Repeat its flags, or give --out a new folder."
         )

@@ -1,7 +1,7 @@
 """What the simulator needs of an agent."""
 
 from dataclasses import dataclass, field
-from typing import Protocol, runtime_checkable
+from typing import Protocol
 
 import numpy as np
 from numpy.typing import NDArray
@@ -53,7 +53,6 @@ class Agent(Protocol):
         return None
 
 
-@runtime_checkable
 class CompiledAgent(Protocol):
     def run(self, world: World, slots: Slots) -> None:
         """Call the engine's `step` in each slot until its episode ends or its trail is full."""

@@ -4,6 +4,7 @@ import threading
 import time
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from typing import cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -68,8 +69,8 @@ def batch_size(shape: tuple[int, int], most: int) -> int:
 def advance(world: World, agent: Agent, slots: Slots) -> World:
     """Move these running episodes on: by one step, or by as many as a compiled agent takes at once."""
     world = with_room(world)
-    if isinstance(agent, CompiledAgent):
-        agent.run(world, slots)
+    if hasattr(agent, "run"):  # isinstance on a protocol would cost as much as an episode
+        cast(CompiledAgent, agent).run(world, slots)
     else:
         rules.step_all(world, slots, agent.act(world.known, slots))
     return world

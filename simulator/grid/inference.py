@@ -4,12 +4,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from simulator.grid.state import BLOCKED, FREE, UNKNOWN, Knowledge
-from simulator.jit import allocating_kernel, kernel
+from simulator.jit import allocating_kernel, helper
 
 _CENTRE_ONLY = 1 << 12  # the middle bit of a proof's 5x5 mask
 
 
-@kernel
+@helper
 def learn(known: Knowledge, slot: int, cell: int, state: int, how: int) -> None:
     if known.cells[slot, cell] == UNKNOWN:
         known.cells[slot, cell] = state
@@ -20,13 +20,13 @@ def learn(known: Knowledge, slot: int, cell: int, state: int, how: int) -> None:
         known.n_learned[slot] = entry + 1
 
 
-@kernel
+@helper
 def around(cell: int, width: int) -> tuple[int, ...]:
     above, below = cell - width, cell + width
     return above - 1, above, above + 1, cell - 1, cell + 1, below - 1, below, below + 1
 
 
-@kernel
+@helper
 def apply_count(known: Knowledge, slot: int, cell: int) -> None:
     """If one count is met by its known blocks, or needs every hidden neighbour, settle those neighbours."""
     neighbours = around(cell, known.cols + 2)
@@ -39,7 +39,7 @@ def apply_count(known: Knowledge, slot: int, cell: int) -> None:
             learn(known, slot, other, BLOCKED if missing else FREE, cell << 32 | _CENTRE_ONLY)
 
 
-@kernel
+@helper
 def propagate(known: Knowledge, slot: int, entry: int) -> None:
     """Apply every count beside a cell logged from `entry` on, until nothing changes."""
     while entry < known.n_learned[slot]:
@@ -49,7 +49,7 @@ def propagate(known: Knowledge, slot: int, entry: int) -> None:
         entry += 1
 
 
-@kernel
+@helper
 def _ones(bits: int) -> int:
     total = 0
     while bits:
@@ -58,7 +58,7 @@ def _ones(bits: int) -> int:
     return total
 
 
-@kernel
+@helper
 def _satisfiable(sums: NDArray, used: int, blocked: int, free: int, stack: NDArray) -> bool:
     """Can the hidden cells meet the counts in `used`, given the bits already fixed as blocked or free?"""
     stack[0, 0], stack[0, 1] = blocked, free
@@ -84,7 +84,7 @@ def _satisfiable(sums: NDArray, used: int, blocked: int, free: int, stack: NDArr
     return False
 
 
-@kernel
+@helper
 def _nearby_sums(known: Knowledge, slot: int, centre: int, sums: NDArray) -> int:
     """Fill `sums` with each open count within two cells: its hidden cells, as 7x7 bits, and their blocks."""
     width, used = known.cols + 2, 0

@@ -20,20 +20,20 @@ from simulator.grid.state import (
     Slots,
     World,
 )
-from simulator.jit import kernel
+from simulator.jit import helper, kernel
 from simulator.maps.batch import MapBatch
 
 _SIGHT, _COUNT, _JOINT, _FULL = (int(s) for s in (Sensor.SIGHT, Sensor.COUNT, Sensor.JOINT, Sensor.FULL))
 
 
-@kernel
+@helper
 def offset(action: int, width: int) -> int:
     """From a cell to its neighbour: left, up, right or down."""
     length = width if action & 1 else 1
     return length if action & 2 else -length
 
 
-@kernel
+@helper
 def _arrive(world: World, slot: int, cell: int) -> None:
     known, width = world.known, world.known.cols + 2
     known.position[slot] = cell
@@ -57,7 +57,7 @@ def _arrive(world: World, slot: int, cell: int) -> None:
         apply_count(known, slot, cell)
 
 
-@kernel
+@helper
 def _infer(world: World, slot: int, entry: int) -> None:
     """Draw the conclusions of what was logged from `entry` on."""
     if world.sensor == _COUNT or world.sensor == _JOINT:

@@ -3,14 +3,14 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from simulator.jit import allocating_kernel, kernel
+from simulator.jit import allocating_kernel, helper, kernel
 from simulator.maps.recipe import Style
 from simulator.maps.rng import Rng, below, chance, draw
 
 Walls = NDArray[np.bool_]  # (rows, cols)
 
 
-@kernel
+@helper
 def _scatter(walls: Walls, rng: Rng, density: float) -> None:
     threshold = np.uint64(density * 2.0**32)
     for row in range(walls.shape[0]):

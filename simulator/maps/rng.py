@@ -3,12 +3,12 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from simulator.jit import kernel
+from simulator.jit import helper, kernel
 
 Rng = NDArray[np.uint64]  # (1,) the state
 
 
-@kernel
+@helper
 def draw(rng: Rng) -> np.uint64:
     rng[0] += np.uint64(0x9E3779B97F4A7C15)
     bits = rng[0]
@@ -17,13 +17,13 @@ def draw(rng: Rng) -> np.uint64:
     return bits ^ bits >> np.uint64(31)
 
 
-@kernel
+@helper
 def chance(rng: Rng) -> float:
     """Uniform from 0 up to but not including 1."""
     return np.int64(draw(rng) >> np.uint64(11)) * 2.0**-53
 
 
-@kernel
+@helper
 def below(rng: Rng, count: int) -> int:
     return int(chance(rng) * count)
 

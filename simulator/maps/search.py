@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from simulator.jit import allocating_kernel, kernel
+from simulator.jit import allocating_kernel, helper, kernel
 
 FAR = 2**30  # a cell that the search has not reached
 WALL = FAR + 1  # a cell that it may not enter
@@ -46,7 +46,7 @@ def shortest_lengths(walls: NDArray, layout: NDArray, starts: NDArray, goals: ND
     return lengths
 
 
-@kernel
+@helper
 def _load(distance: NDArray[np.int32], walls: NDArray[np.bool_]) -> None:
     rows, cols = walls.shape
     for row in range(rows):
