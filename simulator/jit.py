@@ -11,15 +11,20 @@ import threading
 from collections.abc import Callable
 from functools import cache
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 import numba
+import numpy as np
 import platformdirs
 from numba.extending import register_jitable
 
 _ROOT = Path(__file__).resolve().parent.parent
 _IMPORT = re.compile(r"^from ((?:simulator|agents)[\w.]*) import", re.MULTILINE)
 _CONFIG_LOCK = threading.Lock()
+
+wide = cast(
+    Callable[[Any], int], np.int64
+)  # in a kernel: as a 64-bit integer, so that one compilation serves
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -46,7 +51,7 @@ def _compile(function: Function, **options: Any) -> Function:
 
 
 def kernel(function: Function) -> Function:
-    """Compile a function that allocates no arrays. Inlined and without reference counts, passing state is free."""
+    """Compile a function that allocates no arrays. Inlined, with no reference counts, it takes state for free."""
     return _compile(function, _nrt=False, forceinline=True)
 
 

@@ -83,7 +83,7 @@ def imported(*words):
     done = subprocess.run(
         [sys.executable, "-X", "importtime", *MAIN[1:], *words], capture_output=True, text=True, env=env
     )
-    assert done.returncode == 0, done.stderr
+    assert done.returncode == 0, done.stderr[-500:]
     lines = done.stderr.splitlines()
     modules = {line.rpartition("|")[2].strip() for line in lines if line.startswith("import time:")}
     return modules, [line for line in lines if not line.startswith("import time:")], done.stdout

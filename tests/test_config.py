@@ -28,7 +28,8 @@ def test_each_layer_beats_the_one_below(tmp_path):
         "\ufeff" + CLEAN.replace("\n", "\r\n"),
         "# My settings\n\n---\n" + CLEAN + "\n\nstyle:\n",
         "Density: '0.2'\nSIZE: 30 X 80\nplanner.heuristic: Euclidean\nagents: oracle, p1-teacher\n",
-        '{"density": 2e-1, "size": [30, 80], "planner": {"heuristic": "euclidean"}, "agents": ["oracle", "p1-teacher"]}',
+        '{"density": 2e-1, "size": [30, 80], "planner": {"heuristic": "euclidean"},'
+        ' "agents": ["oracle", "p1-teacher"]}',
     ],
 )
 def test_a_file_as_people_type_it(tmp_path, text):

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from agents.networks.encoding import Encoding
 from agents.networks.frame import Frame, cell_at, frame_of
 from simulator.grid.state import Knowledge, Slots
-from simulator.jit import helper, kernel
+from simulator.jit import helper, kernel, wide
 
 SIDE = 50
 
@@ -50,7 +50,7 @@ def _write_layer(
     first, last = max(left - before, 0), min(left + after + 1, SIDE)
     out[:] = off_map
     for row in range(SIDE):
-        start = np.int64(cell_at(known, frame, row - top, first - left))
+        start = wide(cell_at(known, frame, row - top, first - left))
         target = out[row * SIDE + first :]
         if start and step > 0:  # the common case, apart so that it compiles to vector instructions
             source = layer[start:]

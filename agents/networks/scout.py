@@ -9,7 +9,7 @@ from agents.networks.encoding import Encoding, Inputs
 from agents.networks.frame import Frame, cell_at, frame_of
 from simulator.grid.inference import around
 from simulator.grid.state import BLOCKED, FREE, UNKNOWN, Knowledge, Slots
-from simulator.jit import helper, kernel
+from simulator.jit import helper, kernel, wide
 
 NEAR, FAR, POOL = 11, 7, 5  # the far view is FAR x FAR blocks of POOL x POOL cells
 NEAR_LAYERS = ("walls", "free", "visits", "recency")
@@ -31,7 +31,7 @@ def _risk(known: Knowledge, slot: int, cell: int) -> float:
     total, counts = 0.0, 0
     for other in around(cell, known.cols + 2):
         if known.counts[slot, other] >= 0:
-            missing, hidden = np.int64(known.counts[slot, other]), 0
+            missing, hidden = wide(known.counts[slot, other]), 0
             for near in around(other, known.cols + 2):
                 missing -= known.cells[slot, near] == BLOCKED
                 hidden += known.cells[slot, near] == UNKNOWN
@@ -49,10 +49,10 @@ def _write_near(known: Knowledge, slot: int, frame: Frame, counts: bool, out: ND
             state = known.cells[slot, cell]
             out[at], out[at + 1] = state & 1, state == FREE
             if known.visits[slot, cell]:
-                out[at + 2] = _log(np.int64(known.visits[slot, cell]))
+                out[at + 2] = _log(wide(known.visits[slot, cell]))
                 out[at + 3] = 1 - _log(known.steps[slot] - known.last_visit[slot, cell]) / 4
             elif counts and state == UNKNOWN and max(abs(down), abs(right)) <= 2:
-                out[at] = _risk(known, slot, np.int64(cell))
+                out[at] = _risk(known, slot, wide(cell))
 
 
 @helper
@@ -85,7 +85,7 @@ def _write_ways(known: Knowledge, slot: int, frame: Frame, counts: bool, out: ND
     for way in range(4):
         cell, features = cell_at(known, frame, WAYS[way][0], WAYS[way][1]), out[way * WAY_FEATURES :]
         if known.visits[slot, cell]:
-            features[0] = _log(np.int64(known.visits[slot, cell]))
+            features[0] = _log(wide(known.visits[slot, cell]))
             features[1] = _log(known.visits[slot, cell] - fewest)
             features[2] = _log(known.steps[slot] - known.last_visit[slot, cell])
             features[3] = known.last_visit[slot, cell] == stalest
@@ -94,7 +94,7 @@ def _write_ways(known: Knowledge, slot: int, frame: Frame, counts: bool, out: ND
         elif known.cells[slot, cell] & 1 == 0:
             features[6] = 1
             if counts and known.cells[slot, cell] == UNKNOWN:
-                features[7] = 2 * _risk(known, slot, np.int64(cell))
+                features[7] = 2 * _risk(known, slot, wide(cell))
 
 
 @helper

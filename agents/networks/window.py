@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from agents.networks.encoding import Encoding, Inputs
 from agents.networks.frame import cell_at, frame_of
 from simulator.grid.state import Knowledge, Slots
-from simulator.jit import kernel
+from simulator.jit import kernel, wide
 
 _OPEN, _BLOCK, _AGENT, _TARGET, _VISITED = range(5)
 STOP = 4  # the fifth class: legal only on the goal, where the episode has already ended
@@ -21,7 +21,7 @@ def _write(known: Knowledge, slots: Slots, side: int, channels: int, out: NDArra
         frame = frame_of(known, slot, False)
         for down in range(-(side // 2), side // 2 + 1):
             for right in range(-(side // 2), side // 2 + 1):
-                cell = np.int64(cell_at(known, frame, down, right))
+                cell = wide(cell_at(known, frame, down, right))
                 if cell == known.goal[slot]:
                     out[i, index] = _TARGET
                 elif cell == known.position[slot]:
@@ -44,7 +44,8 @@ class Window(Encoding):
         self.shapes = {"window": (side, side, 1 + visits)}
 
     def write(self, known: Knowledge, slots: Slots, out: Sequence[NDArray[np.float32]]) -> None:
-        _write(known, slots, *self.shapes["window"][1:], out[0])
+        _, side, channels = self.shapes["window"]
+        _write(known, slots, side, channels, out[0])
 
     def pictures(self, inputs: Inputs) -> Inputs:
         return dict(zip(("window", "visits"), np.moveaxis(inputs["window"], -1, 0), strict=False))

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from simulator.grid.rules import step
 from simulator.grid.state import DOWN, FREE, GIVE_UP, LEFT, RIGHT, RUNNING, UP, Knowledge, Slots, World
-from simulator.jit import helper, kernel
+from simulator.jit import helper, kernel, wide
 from simulator.maps.search import FAR, WALL, flood
 
 
@@ -59,7 +59,7 @@ def refresh(plans: Plans, known: Knowledge, slot: int) -> None:
     bound = plans.bound[slot]
     for cell in range(len(bound)):
         bound[cell] = max(bound[cell], FAR)
-    flood(bound, plans.queue, known.cols + 2, known.goal[slot], np.int64(-1))
+    flood(bound, plans.queue, known.cols + 2, known.goal[slot], wide(-1))
     plans.repairs[slot] = 0
 
 
@@ -91,9 +91,9 @@ def _search(plans: Plans, known: Knowledge, slot: int, here: int) -> None:
             refresh(plans, known, slot)
             cell, repairs = here, 0
             continue
-        distance = np.int64(bound[np.uint64(cell)])
+        distance = wide(bound[np.uint64(cell)])
         if distance < intact and path[distance] == cell:
-            intact = np.int64(bound[here]) + 1
+            intact = wide(bound[here]) + 1
             break
         path[np.uint64(distance)] = cell
         intact = min(intact, distance)
@@ -105,7 +105,7 @@ def _search(plans: Plans, known: Knowledge, slot: int, here: int) -> None:
             bound[cell] = min(nearest + 1, FAR)
             repairs += 1
             if cell != here:
-                cell = np.int64(path[distance + 1])
+                cell = wide(path[distance + 1])
     plans.intact[slot], plans.repairs[slot] = intact, repairs
 
 
@@ -148,7 +148,7 @@ def decide(plans: Plans, known: Knowledge, slot: int) -> int:
         return GIVE_UP
     if plans.careful and known.cells[slot, path[bound[here] - 1]] != FREE:
         _prefer_proved(plans, known, slot)
-    return action_between(here, np.int64(path[bound[here] - 1]))
+    return action_between(here, wide(path[bound[here] - 1]))
 
 
 @kernel

@@ -10,7 +10,7 @@ from agents.planners.descent import Plans, action_between, decide, decide_all, f
 from agents.settings import SearchSettings
 from simulator.grid.agent import Agent, Explanation
 from simulator.grid.state import GIVE_UP, Knowledge, Sensor, Slots, World, row_col
-from simulator.jit import helper, kernel
+from simulator.jit import helper, kernel, wide
 
 
 class _Planning(Agent):
@@ -97,10 +97,10 @@ def _own_move(routes: _Routes, search: Search, known: Knowledge, slot: int) -> i
         cell, left = known.goal[slot], 0
         while found and cell != here:
             routes.route[slot, left] = cell
-            cell, left = np.int64(search.came_from[cell]), left + 1
+            cell, left = wide(search.came_from[cell]), left + 1
         routes.route[slot, left], routes.left[slot] = here, left
     left = routes.left[slot]
-    return action_between(here, np.int64(routes.route[slot, left - 1])) if left else GIVE_UP
+    return action_between(here, wide(routes.route[slot, left - 1])) if left else GIVE_UP
 
 
 @helper

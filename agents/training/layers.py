@@ -15,7 +15,7 @@ def build(network: NetworkSettings, encoding: Encoding) -> keras.Model:
     concatenation, but needs no copy, and in int8 gives each input a scale of its own.
     """
     inputs = {name: keras.Input(shape, name=name) for name, shape in encoding.shapes.items()}
-    parts = []
+    parts: list[keras.KerasTensor] = []
     for name, features in inputs.items():
         if name in network.convolutions:
             filters, side = network.convolutions[name]

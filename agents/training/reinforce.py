@@ -156,7 +156,7 @@ class Reinforcement:
                 steps.append((open_, hints, choices, log_odds, values, *result))
         open_, hints, choices, log_odds, past, rewards, solved, cut = map(np.stack, zip(*steps, strict=True))
         gains = advantages(rewards.astype(np.float32), np.vstack([past, values]), solved, cut)
-        columns = (open_, hints, choices, log_odds, gains - gains.mean(), gains + past)
+        columns: tuple[NDArray, ...] = (open_, hints, choices, log_odds, gains - gains.mean(), gains + past)
         return Segment(inputs, *(column.reshape(-1, *column.shape[2:]) for column in columns))
 
     def run(

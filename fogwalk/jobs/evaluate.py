@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import closing
 from pathlib import Path
 from typing import Any
@@ -35,7 +35,7 @@ def describe_job(job: str, source: MapSource, specs: Sequence[AgentSpec], config
 
 def chunks_with_progress(
     source: MapSource, specs: Sequence[AgentSpec], config: Config, folder: Path, scheduler: str | None
-) -> Iterator[Chunk]:
+) -> Generator[Chunk]:
     with console.progress("Episodes", source.count * len(specs)) as advance:
         yield from play_all(source, specs, config, folder, scheduler, advance)
 

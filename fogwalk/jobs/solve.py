@@ -42,11 +42,11 @@ def solve(
         (chunk,) = play_all(source, specs, config, folder, output.scheduler)
         summary = write_results(iter([chunk]), source, specs, config, folder, output.command)
         race, paths, rows = recordings(chunk, 0, job["agents"]), {}, []
+        outside = [name for name, figures in summary["agents"].items() if figures["outside_training"]]
         for recording, results in zip(race, chunk.results, strict=True):
             paths[recording.name] = Episode(grid, Sensor.BLIND).path(recording.actions).tolist()
-            save_picture(
-                grid, recording, folder / (re.sub(r'[<>:"/\\|?*\x00-\x1f]', "_", recording.name) + ".png")
-            )
+            picture = folder / (re.sub(r'[<>:"/\\|?*\x00-\x1f]', "_", recording.name) + ".png")
+            save_picture(grid, recording, picture, outside=recording.name in outside)
             name, bumps = table.label(recording.name, summary["agents"][recording.name]), results.bumps[0]
             figures = (name, OUTCOME_NAMES[recording.outcome], f"{results.steps[0] - bumps:,}", f"{bumps:,}")
             rows.append([table.Cell(figure) for figure in figures])
@@ -57,6 +57,6 @@ def solve(
         console.say_all(table.agent_notes(summary))
         if gif:
             gif.parent.mkdir(parents=True, exist_ok=True)
-            save_gif(grid, race, gif, config.window.theme)
+            save_gif(grid, race, gif, config.window.theme, outside)
             console.say(f"Recording: {gif}")
         console.say(f"Paths and pictures: {folder}")

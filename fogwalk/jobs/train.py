@@ -117,7 +117,12 @@ def train(name: str, config: Config, flags: MapFlags, data: Path | None, output:
     teacher, (maps, identity) = _teacher(entry, config), _supply(config, flags)
     dataset = _dataset(data, teacher, name) if data else None
     maps.validation(1)  # a hopeless recipe is refused before TensorFlow loads
-    job = {"job": "train", "agent": name, "settings": settings_of(config, name), "maps": identity}
+    job: dict[str, Any] = {
+        "job": "train",
+        "agent": name,
+        "settings": settings_of(config, name),
+        "maps": identity,
+    }
     job["data"] = dataset and f"{dataset.episodes} episodes, {dataset.steps} decisions of {dataset.teacher}"
     with claimed(name, output, job) as folder:
         if not (folder / CARD).exists():

@@ -5,11 +5,10 @@ import os
 import threading
 import warnings
 from collections import deque
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass
-from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -88,7 +87,7 @@ def _threads(field: Field, workers: int, folder: Path | None, advance: Advance) 
 
     with ThreadPoolExecutor(workers) as executor:
         try:
-            yield _Pool(partial(executor.submit, work), lambda: workers, reports=True)
+            yield _Pool(lambda piece: executor.submit(work, piece), lambda: workers, reports=True)
         finally:
             cancel.set()
             executor.shutdown(cancel_futures=True)
@@ -133,7 +132,7 @@ def play_all(
     folder: Path | None = None,
     scheduler: str | None = None,
     advance: Advance = lambda episodes: None,
-) -> Iterator[Chunk]:
+) -> Generator[Chunk]:
     """Every chunk in order. With a folder, each is saved there, and those already there are not played again."""
     field = Field(tuple(specs), config.max_steps, config.known_shortest)
     slow = any(spec.model or spec.code or (spec.search and spec.search.textbook) for spec in specs)

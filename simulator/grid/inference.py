@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from simulator.grid.state import BLOCKED, FREE, UNKNOWN, Knowledge
-from simulator.jit import allocating_kernel, helper
+from simulator.jit import allocating_kernel, helper, wide
 
 _CENTRE_ONLY = 1 << 12  # the middle bit of a proof's 5x5 mask
 
@@ -30,7 +30,7 @@ def around(cell: int, width: int) -> tuple[int, ...]:
 def apply_count(known: Knowledge, slot: int, cell: int) -> None:
     """If one count is met by its known blocks, or needs every hidden neighbour, settle those neighbours."""
     neighbours = around(cell, known.cols + 2)
-    missing, hidden = np.int64(known.counts[slot, cell]), 0
+    missing, hidden = wide(known.counts[slot, cell]), 0
     for other in neighbours:
         missing -= known.cells[slot, other] == BLOCKED
         hidden += known.cells[slot, other] == UNKNOWN
@@ -43,7 +43,7 @@ def apply_count(known: Knowledge, slot: int, cell: int) -> None:
 def propagate(known: Knowledge, slot: int, entry: int) -> None:
     """Apply every count beside a cell logged from `entry` on, until nothing changes."""
     while entry < known.n_learned[slot]:
-        for other in around(np.int64(known.learned[slot, entry]), known.cols + 2):
+        for other in around(wide(known.learned[slot, entry]), known.cols + 2):
             if known.counts[slot, other] >= 0:
                 apply_count(known, slot, other)
         entry += 1
@@ -91,7 +91,7 @@ def _nearby_sums(known: Knowledge, slot: int, centre: int, sums: NDArray) -> int
     for index in range(25):
         row, col = centre // width + index // 5 - 2, centre % width + index % 5 - 2
         if 1 <= row <= known.rows and 1 <= col <= known.cols and known.counts[slot, row * width + col] >= 0:
-            hidden, missing = 0, np.int64(known.counts[slot, row * width + col])
+            hidden, missing = 0, wide(known.counts[slot, row * width + col])
             for near in range(9):
                 state = known.cells[slot, (row + near // 3 - 1) * width + col + near % 3 - 1]
                 missing -= state == BLOCKED

@@ -20,7 +20,7 @@ from simulator.grid.state import (
     Slots,
     World,
 )
-from simulator.jit import helper, kernel
+from simulator.jit import helper, kernel, wide
 from simulator.maps.batch import MapBatch
 
 _SIGHT, _COUNT, _JOINT, _FULL = (int(s) for s in (Sensor.SIGHT, Sensor.COUNT, Sensor.JOINT, Sensor.FULL))
@@ -48,7 +48,7 @@ def _arrive(world: World, slot: int, cell: int) -> None:
     if world.sensor == _SIGHT:
         for action in range(4):
             other = cell + offset(action, width)
-            learn(known, slot, other, np.int64(world.walls[slot, other]), SEEN)
+            learn(known, slot, other, wide(world.walls[slot, other]), SEEN)
     elif world.sensor == _COUNT or world.sensor == _JOINT:
         count = 0
         for other in around(cell, width):
@@ -91,7 +91,7 @@ def begin(world: World, slots: Slots, maps: MapBatch, indices: NDArray[np.int64]
         world.outcome[slot] = RUNNING
         learn(known, slot, known.goal[slot], FREE, SEEN)
         _arrive(world, slot, (maps.starts[index, 0] + 1) * width + maps.starts[index, 1] + 1)
-        _infer(world, slot, np.int64(0))
+        _infer(world, slot, wide(0))
 
 
 @kernel
@@ -127,7 +127,7 @@ def follow(world: World, slot: int, actions: NDArray[np.uint8], stood: NDArray[n
     """Take recorded actions for as long as the episode runs, and note the cell stood on after each."""
     for i in range(len(actions)):
         if world.outcome[slot] == RUNNING:
-            step(world, slot, np.int64(actions[i]))
+            step(world, slot, wide(actions[i]))
         stood[i] = world.known.position[slot]
 
 

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from simulator.jit import allocating_kernel, helper, kernel
+from simulator.jit import allocating_kernel, helper, kernel, wide
 from simulator.maps.recipe import Style
 from simulator.maps.rng import Rng, below, chance, draw
 
@@ -81,7 +81,7 @@ def maze(walls: Walls, rng: Rng, style: Style) -> None:
 @kernel
 def rooms(walls: Walls, rng: Rng, style: Style) -> None:
     """Square rooms with one-cell doors in most of their walls."""
-    _lattice(walls, rng, style.room or 3 + below(rng, 8), np.int64(1), style.doors)
+    _lattice(walls, rng, style.room or 3 + below(rng, 8), wide(1), style.doors)
 
 
 @allocating_kernel

@@ -36,7 +36,9 @@ def _draw_ends(
 
 
 def _fixed_ends(count: int, start: Cell | None, goal: Cell | None) -> tuple[NDArray, NDArray]:
-    return np.tile(np.int64(start or (-1, -1)), (count, 1)), np.tile(np.int64(goal or (-1, -1)), (count, 1))
+    return np.tile(np.array(start or (-1, -1), np.int64), (count, 1)), np.tile(
+        np.array(goal or (-1, -1), np.int64), (count, 1)
+    )
 
 
 def generate(

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from simulator.jit import helper, kernel
+from simulator.jit import helper, kernel, wide
 
 Rng = NDArray[np.uint64]  # (1,) the state
 
@@ -20,7 +20,7 @@ def draw(rng: Rng) -> np.uint64:
 @helper
 def chance(rng: Rng) -> float:
     """Uniform from 0 up to but not including 1."""
-    return np.int64(draw(rng) >> np.uint64(11)) * 2.0**-53
+    return wide(draw(rng) >> np.uint64(11)) * 2.0**-53
 
 
 @helper

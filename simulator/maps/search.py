@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from simulator.jit import allocating_kernel, helper, kernel
+from simulator.jit import allocating_kernel, helper, kernel, wide
 
 FAR = 2**30  # a cell that the search has not reached
 WALL = FAR + 1  # a cell that it may not enter
@@ -18,7 +18,7 @@ def flood(distance: NDArray[np.int32], queue: NDArray[np.int32], width: int, sou
     distance[source], queue[0] = 0, source
     head, tail = 0, 1
     while head < tail and queue[head] != target:
-        cell = np.int64(queue[head])
+        cell = wide(queue[head])
         head += 1
         onward = distance[np.uint64(cell)] + 1
         for other in (cell - 1, cell - width, cell + 1, cell + width):
