@@ -46,7 +46,6 @@ def click(at: tuple[float, float], button: int = 1) -> None:
 def probe(quit_after: float) -> None:
     """The real command, with a user who erases a cell now and then, and closes the window in the end."""
     from fogwalk.cli import main
-
     from fogwalk.window.app import App
     from simulator.arena import finished
 

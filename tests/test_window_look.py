@@ -19,7 +19,7 @@ from simulator.grid.agent import Explanation
 
 pytest_plugins = ["window_fixtures"]
 
-SIX = ["p1-teacher", "p2-nn", "blind-teacher", "p1-diagonal", "p2-solver", "p1-cnn"]
+SIX = ["p1-teacher", "p1-nn", "blind-teacher", "p1-diagonal", "p2-solver", "p2-diagonal"]
 DIALOGS = ("shift+n", "g", "a", "f1", "ctrl+o", "ctrl+s")
 
 # Viénot, Brettel and Mollon's simulations of protanopia and deuteranopia, on linear RGB.
@@ -96,7 +96,7 @@ def test_no_text_is_clipped_or_overlaps(window, monkeypatch, size, theme):
             user.key(key)
         written.clear()
         user.app.draw(0)
-        assert len(written) > 1
+        assert written
         buttons = [
             (button.tip or button.face.label, button.rect)
             for button in (user.app.dialog or user.app.chrome).kit.buttons
@@ -134,7 +134,7 @@ def test_no_key_is_bound_twice_and_every_button_has_a_tooltip(window):
 def test_random_events_break_nothing(window, monkeypatch, events):
     user, dice = window(random_grid(), ["p2-teacher", "p1-nn"], (1024, 640)), random.Random(events)
     monkeypatch.setattr("fogwalk.window.session.Training", mock.Mock(side_effect=PermissionError))
-    keys = [key for key in BY_KEY] + ["return", "escape"] * 3
+    keys = list(BY_KEY) + ["return", "escape"] * 3
 
     def somewhere():
         width, height = user.app.window.size

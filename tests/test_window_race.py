@@ -3,6 +3,7 @@
 import sys
 from collections import Counter
 from contextlib import closing
+from itertools import pairwise
 
 import numpy as np
 import pytest
@@ -98,9 +99,7 @@ def test_any_step_shows_what_the_engine_knew_then(window):
             np.isin(shown, [kinds.SEEN_WALL, kinds.INFERRED_WALL, kinds.BUMPED_WALL]), cells == BLOCKED
         )
         assert np.array_equal(trace.visits(step), as_grid(known, known.visits[0]))
-        crossed = {
-            (tuple(np.minimum(a, b)), int(a[0] != b[0])) for a, b in zip(stood, stood[1:]) if any(a != b)
-        }
+        crossed = {(tuple(np.minimum(a, b)), int(a[0] != b[0])) for a, b in pairwise(stood) if any(a != b)}
         edges = Counter(
             (tuple(cell), down) for down, cells in enumerate(trace.edges(step)) for cell in cells.T
         )
@@ -181,7 +180,7 @@ def test_a_key_finds_each_move_that_is_unlike_the_teachers(window):
 
 
 def test_each_overlay_changes_the_boards_and_has_a_legend(window):
-    user = window(random_grid(20, 2), ["p2-teacher", "p2-nn"], (1920, 1080))
+    user = window(random_grid(20, 2), ["p2-teacher", "p1-nn"], (1920, 1080))
     session = user.session
     user.computed()
     session.viewing.overlays.clear()
@@ -194,11 +193,8 @@ def test_each_overlay_changes_the_boards_and_has_a_legend(window):
         legend.update(legend.x, legend.bottom - 22, legend.width, 22)
         before = user.pixels(area), user.pixels(legend)
         user.key(key)
-        user.until(
-            lambda: all(
-                15 in player.explanations for player in session.arena.players[name in "visits trail counts" :]
-            )
-        )
+        if name not in ("visits", "trail", "counts"):
+            user.until(lambda: all(15 in player.explanations for player in session.arena.players))
         assert not np.array_equal(user.pixels(area), before[0]), name
         assert not np.array_equal(user.pixels(legend), before[1]), name
         user.click(name)

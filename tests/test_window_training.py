@@ -16,7 +16,8 @@ pytest_plugins = ["window_fixtures"]
 TRAINER = """
 import pathlib, sys, time
 out = pathlib.Path(sys.argv[sys.argv.index("--out") + 1])
-(out / "draft").write_text("round,rounds,stage,seconds,train_accuracy,validation_accuracy,solved,steps\\n1,2,clone,3,0.9,,0.5,\\n")
+columns = "round,rounds,stage,seconds,train_accuracy,validation_accuracy,solved,steps"
+(out / "draft").write_text(columns + "\\n1,2,clone,3,0.9,,0.5,\\n")
 (out / "draft").replace(out / "history.csv")
 while not list(out.glob("end-*")):
     time.sleep(0.02)

@@ -86,7 +86,6 @@ def _thumbnail(path: Path, version: int, side: int, theme: Theme) -> Surface | N
         return None
     view = Camera().view(Rect(0, 0, side, side), grid.shape)
     pen = Pen(Surface((side, side), depth=32), theme, side / 190)
-    pen.surface.fill(theme.raised)
     Board(pen, view, Terrain(grid).codes(view.window())).show()
     draw_ends(pen, view, grid)
     return pen.surface.subsurface(view.rect)

@@ -105,7 +105,7 @@ class Chrome:
         racers = Rect(train.x - px(82), train.y, px(78), train.height)
         self._add("racers", racers, Face("Racers", "faster", size=12), "plain")
         chips = Rect(box.x + px(8), box.y + px(34), box.width - px(16), px(56))
-        for name, rect in zip(OVERLAYS, tiles(chips, len(OVERLAYS), 4, px(4)), strict=True):
+        for name, rect in zip(OVERLAYS, tiles(chips, len(OVERLAYS), 4, px(5)), strict=True):
             self._add(name, rect, Face(_OVERLAY_LABELS.get(name, name.title()), size=12), "plain")
 
     def refresh(self) -> None:

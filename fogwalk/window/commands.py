@@ -6,7 +6,7 @@ from functools import partial
 
 from fogwalk.window.editor import TOOLS, WIDTHS
 from fogwalk.window.session import Session
-from simulator.arena import length
+from simulator.arena import finished, length
 from simulator.drawing.theme import DARK, LIGHT
 from simulator.grid.arena import OVERLAYS
 from simulator.grid.state import ACTION_NAMES, GIVE_UP, LEFT, RIGHT
@@ -34,6 +34,8 @@ def _open_dialog(name: str, session: Session) -> None:
         session.say(session.gif_obstacle, "warning")
     else:
         session.editor.release()
+        if name == "picture":
+            session.playback.pause()
         session.dialog = name
 
 
@@ -87,9 +89,8 @@ def _disagreement(way: int, session: Session) -> None:
     players, shown = session.arena.players, session.shown_players
     mark = session.playback.next_mark(way, [index for index in shown if players[index].network] or shown)
     if mark is None:
-        session.say(
-            f"No {'later' if way > 0 else 'earlier'} step at which a network and its teacher disagree."
-        )
+        when = ("later" if way > 0 else "earlier") + " step" + " so far" * (not finished(session.arena))
+        session.say(f"No {when} at which a network and its teacher disagree.")
         return
     step, index = mark
     session.playback.glide_to(step)

@@ -103,7 +103,7 @@ def draw_transport(pen: Pen, layout: Layout, playback: Playback) -> None:
         columns = np.arange(track.width + 1) * total / track.width
         firsts = np.searchsorted(lane.marks, np.ceil(columns).astype(lane.marks.dtype))
         for x in np.flatnonzero(np.diff(firsts)).tolist():
-            pen.surface.fill(theme.ink, (track.x + x, bar.y, pen.px(1), max(bar.height // 2, 2)))
+            pen.surface.fill(theme.ink, (track.x + x, bar.y, pen.px(1), max(bar.height * 2 // 3, 2)))
     pen.box(Rect(head - pen.px(2), track.y - pen.px(1), pen.px(4), track.height + pen.px(2)), theme.ink, 2)
     speed, middle = playback.speed, layout.transport.right - pen.px(69)
     if math.isinf(speed):

@@ -147,7 +147,9 @@ def race(
             if not inbox.empty():  # only Cancel is sent before the first chunk
                 return
             runner = Runner(grid, spec, recording, config, agents)
-        yield runner.chunk()
+        # A first step may have to be compiled, and until then a racer counts as loading.
+        if spec.policy in ("human", "user") or runner.outcome != RUNNING:
+            yield runner.chunk()
         while True:
             if automatic and runner.outcome == RUNNING:
                 with turn:

@@ -5,6 +5,7 @@ import sys
 
 import pygame
 
+from agents.quiet import quiet
 from fogwalk.window.layout import SMALLEST
 from fogwalk.window.panels import logo
 from simulator.errors import InputError
@@ -28,7 +29,8 @@ def open_screen(size: tuple[int, int] | None = None) -> pygame.Window:
     try:
         if not (chosen or desktop):
             raise pygame.error("DISPLAY is not set")
-        pygame.display.init()
+        with quiet():  # each driver that SDL tries in vain may complain
+            pygame.display.init()
         if not chosen and pygame.display.get_driver() in ("offscreen", "dummy"):
             raise pygame.error("no desktop answers")
         if size is None:

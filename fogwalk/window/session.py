@@ -243,9 +243,7 @@ class Session:
         waited = time.monotonic() - self._moved_at
         doing = [words for job, words in self._errands.values() if job.running and words]
         if self.race.begun and self.race.loading and waited > 2:
-            return (
-                f"Loading {self.race.loading[0]}. The first launch compiles the engine: a few seconds, once"
-            )
+            return f"Loading {self.race.loading[0]}. The first time, the engine has to be compiled"
         if doing or waited < 0.3 or not self.race.begun:
             return doing[0] if doing else ""
         if self.race.loading:

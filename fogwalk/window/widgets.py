@@ -8,7 +8,6 @@ from typing import Any
 import pygame
 from pygame import Rect, Surface
 from pygame_gui import UIManager
-from pygame_gui.core import ObjectID
 from pygame_gui.elements import UIButton, UITextEntryLine
 
 from fogwalk.window.icons import icon
@@ -32,26 +31,9 @@ def _colours(theme: Theme, style: str) -> dict[str, tuple[Colour | None, Colour]
     }
 
 
-def _hex(colour: Colour | None) -> str:
-    return "#{:02x}{:02x}{:02x}".format(*colour) if colour else "#00000000"
-
-
 def _gui_theme(theme: Theme, scale: float) -> dict[str, Any]:
-    shape = {
-        "shape": "rounded_rectangle",
-        "shape_corner_radius": str(round(6 * scale)),
-        "shadow_width": "0",
-        "border_width": str(round(scale)),
-    }
-    blocks: dict[str, Any] = {}
-    for style in ("primary", "quiet", "plain", "page"):
-        grounds = {f"{state}_bg": _hex(ground) for state, (ground, _) in _colours(theme, style).items()}
-        rims = {key.replace("_bg", "_border"): ground for key, ground in grounds.items()}
-        rims["selected_border"] = rims["active_border"] = _hex(mix(theme.panel, theme.accent, 0.7))
-        blocks[f"@{style}"] = {
-            "colours": grounds | rims | {"active_bg": grounds["selected_bg"]},
-            "misc": shape,
-        }
+    """Buttons are clear, and wear images: pygame_gui's own rounded corners take a frame or two to make."""
+    clear = {f"{state}_bg": "#00000000" for state in (*_STATES, "active")}
     entry = {
         "dark_bg": theme.page,
         "normal_border": theme.line,
@@ -60,12 +42,16 @@ def _gui_theme(theme: Theme, scale: float) -> dict[str, Any]:
         "selected_bg": theme.accent,
         "selected_text": theme.on_accent,
     }
-    blocks["text_entry_line"] = {
-        "colours": {key: _hex(colour) for key, colour in entry.items()},
-        "font": {"name": "noto_sans", "size": str(round(14 * scale))},
-        "misc": shape | {"padding": f"{round(6 * scale)},{round(2 * scale)}"},
+    rounded = {"shape": "rounded_rectangle", "shape_corner_radius": str(round(6 * scale))}
+    spacing = {"border_width": str(round(scale)), "padding": f"{round(6 * scale)},{round(2 * scale)}"}
+    return {
+        "button": {"colours": clear, "misc": {"shadow_width": "0", "border_width": "0"}},
+        "text_entry_line": {
+            "colours": {key: "#{:02x}{:02x}{:02x}".format(*colour) for key, colour in entry.items()},
+            "font": {"name": "noto_sans", "size": str(round(14 * scale))},
+            "misc": rounded | spacing | {"shadow_width": "0"},
+        },
     }
-    return blocks
 
 
 @dataclass(frozen=True)
@@ -84,7 +70,7 @@ class Face:
     def draw(self, pen: Pen, ink: Colour) -> None:
         area = pen.surface.get_rect()
         if self.picture:
-            words = pen.px(44 if self.note else 28)
+            words = pen.px(28)
             pen.sprite(self.picture, (area.centerx, (area.height - words + pen.px(8)) / 2))
             area = Rect(0, area.height - words - pen.px(2), area.width, words)
         side = pen.px(16 if self.label else 19) if self.icon or self.player is not None else 0
@@ -109,19 +95,17 @@ class Button(UIButton):
         self, kit: "Kit", rect: Rect, face: Face, action: Callable[[], object], style: str, tip: str
     ) -> None:
         self.face, self.tip, self._pen, self._style = face, tip, kit.pen, style
-        super().__init__(
-            rect, "", kit.manager, object_id=ObjectID(None, f"@{style}"), command=lambda: action()
-        )
+        super().__init__(rect, "", kit.manager, command=lambda: action())
 
     def rebuild(self) -> None:
-        drawn: dict[Colour, Surface] = {}
-        for state, (ground, ink) in _colours(self._pen.theme, self._style).items():
-            if ink not in drawn:
-                pen = replace(self._pen, surface=Surface(self.rect.size, pygame.SRCALPHA))
-                self.face.draw(pen, ink)
-                drawn[ink] = pen.surface
-            # With no ground to blend into, the face goes to the screen as it is, and must be premultiplied.
-            setattr(self, f"{state}_images", [drawn[ink] if ground else drawn[ink].premul_alpha()])
+        theme = self._pen.theme
+        for state, (ground, ink) in _colours(theme, self._style).items():
+            pen = replace(self._pen, surface=Surface(self.rect.size, pygame.SRCALPHA))
+            if ground:
+                rim = mix(theme.panel, theme.accent, 0.7) if state == "selected" else None
+                pen.box(pen.surface.get_rect(), ground, 6, rim)
+            self.face.draw(pen, ink)
+            setattr(self, f"{state}_images", [pen.surface.premul_alpha()])
             setattr(self, f"{state}_image_positions", [(0.5, 0.5)])
         super().rebuild()
 

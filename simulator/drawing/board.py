@@ -152,6 +152,7 @@ class Board:
         image = pygame.image.frombuffer(self._pixels.data, self.view.rect.size, "BGRA")
         image.set_alpha(None)
         self.pen.surface.blit(image, self.view.rect)
+        pygame.draw.rect(self.pen.surface, self.pen.theme.line, self.view.rect.inflate(2, 2), 1)
         if self.view.scale >= MARKED:
             self.scatter(cross(round(self.view.scale), self.pen.theme), self.codes == BUMPED_WALL)
 

@@ -32,26 +32,24 @@ def draw_ends(pen: Pen, view: Viewport, grid: GridMap) -> None:
             pen.sprite(end_badge(letter, side, pen.theme), view.centre(*cell))
 
 
-def marker_radius(pen: Pen, view: Viewport) -> int:
+def marker_radius(pen: Pen, view: Viewport, players: int = 1) -> int:
+    """Small enough for all the players to share a large cell, and large enough to be seen on a small one."""
     least = min(max(max(view.rect.size) / 64, pen.px(5.5)), pen.px(8))
-    return min(round(max(view.scale * 0.36, least)), pen.px(26))
+    return min(round(max(view.scale * 0.36 / math.sqrt(players), least)), pen.px(22))
 
 
 def spread(points: Sequence[Point], gap: float, bounds: Rect) -> list[Point]:
     """The points, each moved as little as will keep it `gap` from all the others."""
     # Each leans its own way, so that players on one cell always part in the same order.
-    places = [Vector2(p) + Vector2(0.3, 0).rotate(137.5 * i - 45) for i, p in enumerate(points)]
-    for _ in range(60):
-        crowded = False
-        for a, b in combinations(places, 2):
-            apart = b - a
-            if apart.length() < gap:
-                crowded = True
-                push = (apart.normalize() if apart else Vector2(0.8, 0.6)) * (gap + 0.5 - apart.length()) / 2
-                a -= push
-                b += push
+    places = [Vector2(p) + Vector2(0.3, 0).rotate(360 * i / len(points) - 45) for i, p in enumerate(points)]
+    for _ in range(200):
+        crowded = [(a, b, b - a) for a, b in combinations(places, 2) if a.distance_to(b) < gap]
         if not crowded:
             break
+        for a, b, apart in crowded:
+            push = (apart.normalize() if apart else Vector2(0.8, 0.6)) * (gap * 1.04 - apart.length()) / 4
+            a -= push
+            b += push
     # Against an edge the whole company steps inside, if that leaves it within a marker or two of its place.
     for place in places:
         inside = Vector2(
@@ -75,8 +73,9 @@ def _company(member: Vector2, places: list[Vector2], reach: float) -> list[Vecto
 def draw_players(pen: Pen, view: Viewport, places: dict[int, Point]) -> None:
     """`places` holds each player's (row, col). None hides another."""
     shown = {player: view.centre(*place) for player, place in places.items() if view.shows(*place)}
-    radius = marker_radius(pen, view)
-    points = spread(list(shown.values()), 2.2 * radius + 1, view.rect)
+    radius = marker_radius(pen, view, len(places))
+    overhang = min(pen.px(6) - radius, 0) if len(places) > 1 else 0  # keep off the title
+    points = spread(list(shown.values()), 2.2 * radius + 1, view.rect.inflate(2 * overhang, 2 * overhang))
     for player, point in zip(shown, points, strict=True):
         pen.sprite(marker(player, radius, pen.theme), point)
 

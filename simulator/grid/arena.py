@@ -179,9 +179,6 @@ class GridArena:
         top = max(card.rect.bottom for card in laid_out) + pen.px(4)
         draw_legend(pen, self._keys(), Rect(area.x + 1, top, area.width, area.bottom - top))
 
-    def _places(self, time: float) -> dict[int, Point]:
-        return {index: player.place(time) for index, player in enumerate(self.players)}
-
     def _draw_truth(self, pen: Pen, card: Card, time: float) -> None:
         view, (rows, cols) = card.view, self.grid.shape
         _title(pen, card, "True grid", [(f"{rows}\u00d7{cols}", "muted"), (self.grid.name, "muted")])
@@ -194,7 +191,9 @@ class GridArena:
                 board.trail(player.trace.edges(int(time)), pen.theme.player(index), width, shift)
         board.show()
         figures.draw_ends(pen, view, self.grid)
-        figures.draw_players(pen, view, self._places(time))
+        figures.draw_players(
+            pen, view, {index: player.place(time) for index, player in enumerate(self.players)}
+        )
 
     def _draw_player(self, pen: Pen, card: Card, time: float) -> None:
         index, view, viewing, step = card.owner, card.view, self.viewing, int(time)
@@ -205,14 +204,13 @@ class GridArena:
         figures.draw_ends(pen, view, self.grid)
         if "arrows" in viewing.overlays and why.probabilities is not None and view.shows(*trace.cell(step)):
             action, advice = trace.choice(explained)
-            pen.surface.set_clip(card.rect)
+            pen.surface.set_clip(card.rect.clip(card.rect.move(0, pen.px(23))))  # below the title
             shares = why.probabilities.tolist()
             figures.draw_choices(
                 pen, view, player.place(time), shares, advice if advice != action else NOT_GIVEN
             )
             pen.surface.set_clip(None)
-        # With no true grid to show them on, rivals appear on the one board that there is.
-        figures.draw_players(pen, view, {index: player.place(time)} if viewing.truth else self._places(time))
+        figures.draw_players(pen, view, {index: player.place(time)})
         if viewing.hover and viewing.hover[0] == index:
             draw_proof(pen, view, trace, step, viewing.hover[1])
         progress = f"step {steps:,}" if steps else ""
