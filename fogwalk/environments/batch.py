@@ -1,0 +1,81 @@
+"""The episodes behind an environment. The single one is a batch of one, so the two cannot disagree."""
+
+import numpy as np
+from gymnasium import spaces
+from numpy.typing import NDArray
+
+from fogwalk.environments.dealer import Dealer
+from fogwalk.environments.task import Task
+from simulator.grid import endless, rules
+from simulator.grid.endless import Feedback, Observations
+from simulator.grid.state import RIM, Slots, new_world, with_room
+
+Arrays = dict[str, NDArray]
+
+_ROOM = 512  # steps for which the trails are lengthened at a time
+
+
+def observation_space(task: Task) -> spaces.Dict:
+    side = max(task.recipe.shape)
+    parts: dict[str, spaces.Space] = {
+        "cells": spaces.Box(0, RIM, task.window, np.uint8),
+        "visits": spaces.Box(0, endless.MOST_VISITS, task.window, np.uint8),
+        "position": spaces.Box(0, side, (2,), np.int64),
+        "to_goal": spaces.Box(-side, side, (2,), np.int64),
+    }
+    if task.sensor.counts:
+        parts["counts"] = spaces.Box(-1, 8, task.window, np.int8)
+    return spaces.Dict(parts)
+
+
+class Batch:
+    """It trusts its caller: actions are valid, and every slot has begun. What it returns is always new."""
+
+    def __init__(self, task: Task, slots: int) -> None:
+        self.task, self.dealer = task, Dealer(task, slots)
+        self.ended = np.zeros(slots, np.bool_)
+        self._world = new_world(slots, task.recipe.shape, task.sensor, task.limit)
+        self._playing = np.zeros(slots, np.int64)  # each slot's map in the dealer's pool
+        self._window, self._room = (slots, *task.window), 0
+        self._counted = self._window if task.sensor.counts else (0, *task.window)
+
+    def begin(self, slots: Slots) -> None:
+        self._playing[slots] = indices = self.dealer.deal(slots)
+        rules.begin(self._world, slots, self.dealer.pool, indices)
+
+    def step(self, actions: NDArray[np.int64]) -> Feedback:
+        """Slots marked `ended` must have begun again; they sit this step out."""
+        if not self._room:
+            self._world, self._room = with_room(self._world, _ROOM), _ROOM
+        self._room -= 1
+        slots = len(actions)
+        feedback = Feedback(np.empty(slots), np.empty(slots, np.bool_), np.empty(slots, np.bool_))
+        endless.advance(self._world, actions, self.ended, feedback)
+        return feedback
+
+    def observe(self) -> tuple[Arrays, Arrays]:
+        """The observations and the infos."""
+        known, slots = self._world.known, len(self.ended)
+        seen = Observations(
+            np.empty(self._window, np.uint8),
+            np.empty(self._window, np.uint8),
+            np.empty(self._counted, np.int8),
+            np.empty((slots, 2), np.int64),
+            np.empty((slots, 2), np.int64),
+            np.empty((slots, 4), np.int8),
+        )
+        endless.observe(known, self.task.view is not None, seen)
+        observations = seen._asdict()
+        if not len(seen.counts):
+            del observations["counts"]
+        return observations, {
+            "action_mask": observations.pop("action_mask"),
+            "steps": known.steps.copy(),
+            "bumps": known.bumps.copy(),
+            "shortest": self.dealer.pool.shortest[self._playing],
+        }
+
+    def picture(self, slot: int, size: int) -> NDArray[np.uint8]:
+        from simulator.drawing import picture
+
+        return picture(self.dealer.pool.grid(self._playing[slot]), self._world.known, slot, size=size)
