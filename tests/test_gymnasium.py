@@ -27,11 +27,6 @@ YARD = fogwalk.GridMap(WALLS, (0, 0), (6, 10))
 SPLIT = fogwalk.GridMap(np.array([[0, 0, 1, 0, 0]]), (0, 0), (0, 4))
 
 
-@pytest.fixture(autouse=True)
-def no_screen(monkeypatch):
-    monkeypatch.setenv("SDL_VIDEODRIVER", "dummy")
-
-
 def true_maps(count, seed, **settings):
     env = GridEnv(sensor="full", view=None, **settings)
     return [env.reset(seed=None if index else seed)[0] for index in range(count)]

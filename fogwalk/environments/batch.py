@@ -36,27 +36,31 @@ class Batch:
         self.ended = np.zeros(slots, np.bool_)
         self._world = new_world(slots, task.recipe.shape, task.sensor, task.limit)
         self._playing = np.zeros(slots, np.int64)  # each slot's map in the dealer's pool
-        self._window, self._room = (slots, *task.window), 0
+        self._window, self._centred, self._room = (slots, *task.window), task.view is not None, 0
         self._counted = self._window if task.sensor.counts else (0, *task.window)
 
     def begin(self, slots: Slots) -> None:
         self._playing[slots] = indices = self.dealer.deal(slots)
         rules.begin(self._world, slots, self.dealer.pool, indices)
 
-    def step(self, actions: NDArray[np.int64]) -> Feedback:
+    def step(self, actions: NDArray[np.int64]) -> tuple[Arrays, Feedback, Arrays]:
         """Slots marked `ended` must have begun again; they sit this step out."""
         if not self._room:
             self._world, self._room = with_room(self._world, _ROOM), _ROOM
         self._room -= 1
-        slots = len(actions)
+        slots, seen = len(actions), self._blank()
         feedback = Feedback(np.empty(slots), np.empty(slots, np.bool_), np.empty(slots, np.bool_))
-        endless.advance(self._world, actions, self.ended, feedback)
-        return feedback
+        endless.advance_and_observe(self._world, actions, self.ended, self._centred, feedback, seen)
+        observations, infos = self._named(seen)
+        return observations, feedback, infos
 
     def observe(self) -> tuple[Arrays, Arrays]:
-        """The observations and the infos."""
-        known, slots = self._world.known, len(self.ended)
-        seen = Observations(
+        endless.observe(self._world.known, self._centred, seen := self._blank())
+        return self._named(seen)
+
+    def _blank(self) -> Observations:
+        slots = len(self.ended)
+        return Observations(
             np.empty(self._window, np.uint8),
             np.empty(self._window, np.uint8),
             np.empty(self._counted, np.int8),
@@ -64,14 +68,16 @@ class Batch:
             np.empty((slots, 2), np.int64),
             np.empty((slots, 4), np.int8),
         )
-        endless.observe(known, self.task.view is not None, seen)
+
+    def _named(self, seen: Observations) -> tuple[Arrays, Arrays]:
+        """The observations and the infos."""
         observations = seen._asdict()
         if not len(seen.counts):
             del observations["counts"]
         return observations, {
             "action_mask": observations.pop("action_mask"),
-            "steps": known.steps.copy(),
-            "bumps": known.bumps.copy(),
+            "steps": self._world.known.steps.copy(),
+            "bumps": self._world.known.bumps.copy(),
             "shortest": self.dealer.pool.shortest[self._playing],
         }
 

@@ -53,10 +53,9 @@ class _Episodes:
         if not self._begun:
             raise ResetNeeded(f"{NAME}: call reset() before {doing}().")
 
-    def _observe(self) -> tuple[Arrays, Arrays]:
+    def _show(self) -> None:
         if self.render_mode == "human":
             self._pictures()
-        return self._batch.observe()
 
     def _pictures(self) -> tuple[NDArray[np.uint8], ...] | None:
         if self.render_mode is None:
@@ -90,19 +89,19 @@ class GridEnv(_Episodes, gymnasium.Env):
             self._batch.dealer.seed(0, self.np_random)
         self._batch.begin(self._slot)
         self._begun, self._batch.ended[0] = True, False
-        return self._first()
+        return self._handed(*self._batch.observe())
 
     def step(self, action: Any) -> tuple[Arrays, float, bool, bool, Info]:
         self._need_reset("step")
         if self._batch.ended[0]:
             raise ResetNeeded(f"{NAME}: the episode has ended. Call reset() to begin another.")
         self._action[0] = _checked_action(action)
-        reward, terminated, truncated = self._batch.step(self._action)
-        observation, info = self._first()
+        observations, (reward, terminated, truncated), infos = self._batch.step(self._action)
+        observation, info = self._handed(observations, infos)
         return observation, reward.item(), terminated.item(), truncated.item(), info
 
-    def _first(self) -> tuple[Arrays, Info]:
-        observations, infos = self._observe()
+    def _handed(self, observations: Arrays, infos: Arrays) -> tuple[Arrays, Info]:
+        self._show()
         info = {key: values[0] if values.ndim > 1 else values.item() for key, values in infos.items()}
         return {key: values[0] for key, values in observations.items()}, info
 
@@ -145,7 +144,7 @@ class GridVectorEnv(_Episodes, VectorEnv):
                 self._batch.dealer.seed(slot, self.np_random)
         self._batch.begin(slots)
         self._begun, self._batch.ended[slots] = True, False
-        return self._all()
+        return self._handed(*self._batch.observe())
 
     def _chosen(self, options: Info | None) -> NDArray[np.bool_]:
         if not options:
@@ -175,12 +174,12 @@ class GridVectorEnv(_Episodes, VectorEnv):
             raise InputError(f"{NAME}: give {self.num_envs} actions, each {_ACTIONS}, not {actions!r:.80}.")
         if self._batch.ended.any():
             self._batch.begin(np.flatnonzero(self._batch.ended))
-        reward, terminated, truncated = self._batch.step(actions.astype(np.int64))
-        observations, infos = self._all()
-        return observations, reward, terminated, truncated, infos
+        observations, feedback, infos = self._batch.step(actions.astype(np.int64))
+        observations, info = self._handed(observations, infos)
+        return observations, *feedback, info
 
-    def _all(self) -> tuple[Arrays, Info]:
-        observations, infos = self._observe()
+    def _handed(self, observations: Arrays, infos: Arrays) -> tuple[Arrays, Info]:
+        self._show()
         present = np.ones((len(infos), self.num_envs), np.bool_)
         return observations, infos | {f"_{key}": mask for key, mask in zip(infos, present, strict=True)}
 

@@ -33,9 +33,11 @@ def _rows(figure: Figure, left: float, width: float, count: int, title: str, uni
     return axes
 
 
-def _column(axes: Axes, words: Sequence[str], side: int, colours: Sequence[str] = ()) -> None:
-    """A word for each row, outside the left (-1) or the right (1) edge."""
-    place = (side > 0) + side * 0.08 / (axes.get_position().width * WIDTH)
+def _column(
+    axes: Axes, words: Sequence[str], side: int, colours: Sequence[str] = (), gap: float = 0.08
+) -> None:
+    """A word for each row, `gap` inches outside the left (-1) or the right (1) edge."""
+    place = (side > 0) + side * gap / (axes.get_position().width * WIDTH)
     style: dict[str, Any] = {"va": "center", "ha": "left" if side > 0 else "right"}
     for row, word in enumerate(words):
         axes.text(
@@ -57,13 +59,13 @@ def plot_agents(summary: Summary, path: Path) -> None:
     """Solve rate, moves and time, side by side."""
     names = [agent_label(*agent) for agent in summary["agents"].items()]
     agents, rows, left = list(summary["agents"].values()), np.arange(len(names)), _margin(names)
-    colours, pitch = [colour(row) for row in rows], (WIDTH - left) / 3
+    colours, pitch = [colour(row) for row in range(len(names))], (WIDTH - left) / 3
     rates, moves, times = (
         np.array([a[key] for a in agents], float) for key in ("solved", "moves", "seconds_each")
     )
     with drawing(path, WIDTH, TOP + BOTTOM + 0.3 * len(names) + 0.1) as figure:
         solved, walked, timed = (
-            _rows(figure, left + index * pitch, pitch - 0.95, len(names), *words)
+            _rows(figure, left + index * pitch, pitch - 1.0, len(names), *words)
             for index, words in enumerate(
                 (("Solved", "of maps with a route"), ("Moves", "mean"), ("Time", "ms an episode, log scale"))
             )
@@ -83,7 +85,7 @@ def plot_agents(summary: Summary, path: Path) -> None:
         plotting.linear_ticks(walked.xaxis, 3)
         _column(walked, ["-" if np.isnan(mean) else f"{mean:,.1f}" for mean in moves], 1)
         times = np.maximum(times * 1000, 1e-6)
-        timed.set(xscale="log", xlim=(times.min() / 3, times.max() * 3))
+        timed.set(xscale="log", xlim=(times.min() / 5, times.max() * 3))
         plotting.log_ticks(timed.xaxis, *timed.get_xlim(), most=4)
         timed.scatter(times, rows, 45, colours)
         _intervals(timed, agents, "seconds_each", 1000)
@@ -115,6 +117,20 @@ def _edges(low: float, high: float, log: bool) -> NDArray[np.float64]:
     return np.arange(max(math.floor(low), 0) - 0.5, high + width, width)
 
 
+def _histogram(
+    axes: Axes, row: int, values: NDArray, counts: NDArray, edges: NDArray, widths: NDArray
+) -> str:
+    """Return the words for its median."""
+    heights, floor = np.histogram(values, edges, weights=counts)[0] / widths, row + 0.4
+    fill = colour(row - 1) if row else "#9AA6BA"
+    tops = floor - 0.8 * np.append(heights, 0) / heights.max()
+    median = values[np.searchsorted(counts.cumsum(), counts.sum() / 2)]
+    axes.fill_between(edges, floor, tops, step="post", color=fill, linewidth=0)
+    axes.plot(values[[0, -1]], [floor, floor], color=fill, linewidth=0.8, marker="|", markersize=5)
+    axes.plot([median, median], [floor - 0.8, floor], color=INK, linewidth=1)
+    return f"median {median:,.0f}"
+
+
 def plot_spread(summary: Summary, evidence: Evidence, path: Path) -> None:
     """A histogram of moves for each agent, under that of the shortest routes. Some map must have a route."""
     names = ["shortest route", *(agent_label(*agent) for agent in summary["agents"].items())]
@@ -124,33 +140,23 @@ def plot_spread(summary: Summary, evidence: Evidence, path: Path) -> None:
     edges, left = _edges(low, high, log), _margin(names)
     with drawing(path, WIDTH, TOP + BOTTOM + (0.46 if len(names) < 16 else 0.3) * len(names)) as figure:
         unit = "moves in a solved episode" + ", log scale" * log
-        axes = _rows(figure, left, WIDTH - left - 2.3, len(names), "Spread of moves", unit)
+        axes = _rows(figure, left, WIDTH - left - 2.35, len(names), "Spread of moves", unit)
         _ticks(axes, "x", low, high, log, 9)
-        notes, tones, medians = [], [], {}
-        for row, (values, counts) in enumerate(spreads):
-            failed = evidence.routable - int(counts.sum())
-            notes.append(f"{failed:,} failed" if failed else "none failed" if row else "")
-            tones.append(FAILED if failed else MUTED)
-            if len(values):
-                heights = np.histogram(values, edges, weights=counts)[0] / np.diff(
-                    np.log(edges) if log else edges
-                )
-                tops = row + 0.4 - 0.8 * np.append(heights, 0) / heights.max()
-                fill = colour(row - 1) if row else "#9AA6BA"
-                axes.fill_between(edges, row + 0.4, tops, step="post", color=fill, linewidth=0)
-                axes.plot(
-                    values[[0, -1]], [row + 0.4] * 2, color=fill, linewidth=0.8, marker="|", markersize=5
-                )
-                medians[row] = values[np.searchsorted(counts.cumsum(), counts.sum() / 2)]
-        rows = np.array(list(medians))
-        axes.vlines(list(medians.values()), rows - 0.4, rows + 0.4, color=INK, linewidth=1)
+        widths = np.diff(np.log(edges) if log else edges)
+        medians = [
+            _histogram(axes, row, *spread, edges, widths) if len(spread[0]) else ""
+            for row, spread in enumerate(spreads)
+        ]
+        failures = [evidence.routable - int(counts.sum()) for _, counts in spreads[1:]]
         _column(axes, names, -1)
+        _column(axes, medians, 1)
         _column(
-            axes, [f"median {medians[row]:,.0f}" if row in medians else "" for row in range(len(names))], 1
+            axes,
+            ["", *(f"{count:,} failed" if count else "none failed" for count in failures)],
+            1,
+            [FAILED if count else MUTED for count in (0, *failures)],
+            gap=1.25,
         )
-        for row, (note, tone) in enumerate(zip(notes, tones, strict=True)):
-            place = figure.transFigure.inverted().transform(axes.transData.transform((low, row)))[1]
-            figure.text(0.995, place, note, color=tone, ha="right", va="center")
 
 
 def duel_columns(evidence: Evidence) -> int:
@@ -172,15 +178,14 @@ def plot_duels(summary: Summary, evidence: Evidence, path: Path) -> None:
                 _ticks(axes, which, low, high, log, 4 if columns > 3 else 5)
             axes.plot((low, high), (low, high), color=MUTED, linewidth=0.8)
             steps, solved = evidence.steps[[teacher, agent]], evidence.solved[[teacher, agent]].all(axis=0)
-            alpha = float(np.clip(12 / math.sqrt(len(solved)), 0.25, 0.9))
+            alpha = float(np.clip(12 / math.sqrt(steps.shape[1]), 0.25, 0.9))
             axes.plot(*steps[:, solved], "o", color=colour(agent), markersize=3.2, mew=0, alpha=alpha)
             axes.plot(*steps[:, ~solved], "x", color=FAILED, markersize=4, mew=0.8)
-            axes.set_title(
-                agent_label(*agents[agent], width=side - 0.75 * agents[agent][1]["hybrid"] - 0.3), pad=19
-            )
-            better, same, worse = evidence.duels[agent] / evidence.routable
-            score = f"wins {better:.0%}, ties {same:.0%}, loses {worse:.0%}"
-            axes.text(0, 1 + 0.08 / side, score, transform=axes.transAxes, color=MUTED, size=7.5)
+            name, figures = agents[agent]
+            axes.set_title(agent_label(name, figures, 0.8 * side - 0.6 * figures["hybrid"]), pad=19)
+            score = "wins {:,}, ties {:,}, loses {:,}".format(*evidence.duels[agent])
+            size = min(8, plotting.FONT_SIZE * (side + 0.1) / plotting.text_width(score))
+            axes.text(0, 1 + 0.08 / side, score, transform=axes.transAxes, color=MUTED, size=size)
             axes.set_xlabel(f"steps of {plotting.shortened(agents[teacher][0], side - 0.5)}")
             if not column:
                 axes.set_ylabel("steps" + ", log scales" * log)

@@ -16,7 +16,7 @@ from simulator.grid.chunks import Chunk
 from simulator.grid.state import SOLVED
 from simulator.maps.gridmap import GridMap
 
-MOST_WORST = 6
+MOST_WORST = 4
 MOST_SAMPLED = 2000  # maps
 _POINTS = 8000  # over all the scatter plots
 _FAILED = 2**40  # outweighs any number of wasted steps

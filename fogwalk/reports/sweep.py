@@ -20,7 +20,7 @@ _OF_AGENTS = (
     Measure("steps", "Steps", "mean, failures charged the limit"),
     Measure("moves", "Moves", "mean, failures charged the limit"),
     Measure("bumps", "Bumps", "mean"),
-    Measure("spl", "Success weighted by path length", "SPL", "rate"),
+    Measure("spl", "Success weighted by path length", "mean SPL"),
     Measure("steps_vs_teacher", "Steps beyond the teacher's", "mean difference, map by map", "difference"),
     Measure("solved_steps", "Steps when solved", "mean over solved episodes"),
     Measure("solved_moves", "Moves when solved", "mean over solved episodes"),
@@ -57,9 +57,12 @@ def _notes(points: list[Mapping[str, Any]]) -> list[str]:
 def write_sweep_report(folder: Path, summary: Mapping[str, Any]) -> None:
     points = summary["points"]
     agents, maps = _agent_series(points), [Series("", 0, [point["maps"] for point in points])]
+    # Where nobody failed, the means over solved episodes only repeat the others.
+    failures = any(figures.get("solved") not in (None, 1) for one in agents for figures in one.figures)
+    of_agents = [measure for measure in _OF_AGENTS if failures or not measure.key.startswith("solved_")]
     sections: dict[str, list[tuple[str, Path]]] = {}
     for heading, measures, series in (
-        ("Agents", _OF_AGENTS, agents),
+        ("Agents", of_agents, agents),
         ("Search", _OF_SEARCH, agents),
         ("Maps", _OF_MAPS, maps),
     ):

@@ -24,7 +24,7 @@ class Measure:
     key: str  # in summary.json
     title: str
     unit: str
-    kind: str = "amount"  # amount: from zero. rate: 0 to 100%. ratio: from one. time: seconds, shown in ms
+    kind: str = "amount"  # or rate (0 to 100%), ratio (from one), difference, time (seconds, shown in ms)
 
 
 @dataclass(frozen=True)
@@ -92,10 +92,11 @@ def plot_measure(summary: Mapping[str, Any], measure: Measure, series: Sequence[
     ticks = [] if numeric else [plotting.shortened(p["label"], 1.3) for p in summary["points"][::every]]
     widest_tick = max(map(plotting.text_width, ticks), default=0)
     slanted = widest_tick * len(ticks) > ACROSS * 0.95
-    below = 0.6 + slanted * widest_tick * 0.7
+    below = 0.52 + slanted * widest_tick * 0.7
     labels = [one.label for one in series if one.label]
     columns = max(int((WIDTH - 0.2) / (max(map(plotting.text_width, labels), default=0) + 0.55)), 1)
-    legend = 0.19 * math.ceil(len(labels) / columns) + 0.1 * bool(labels)
+    rows = math.ceil(len(labels) / columns)
+    columns, legend = math.ceil(len(labels) / max(rows, 1)), 0.19 * rows + 0.05
     with drawing(path, WIDTH, TOP + HEIGHT + below + legend) as figure:
         axes = panel(figure, LEFT, TOP, ACROSS, HEIGHT)
         lines = []

@@ -30,7 +30,7 @@ class Feedback(NamedTuple):
 
 
 @kernel
-def advance(world: World, actions: NDArray[np.int64], ended: NDArray[np.bool_], out: Feedback) -> None:
+def _advance(world: World, actions: NDArray[np.int64], ended: NDArray[np.bool_], out: Feedback) -> None:
     """Step every slot but those marked `ended`, which have just begun again. Then mark those that end now.
 
     An episode that starts on its goal is over before any step; its first step says so, and costs nothing.
@@ -73,3 +73,17 @@ def observe(known: Knowledge, centred: bool, out: Observations) -> None:
             _crop(known, known.counts[slot], top, left, -1, out.counts[slot])
         for action in range(4):
             out.action_mask[slot, action] = known.cells[slot, here + offset(action, width)] & 1 == 0
+
+
+@kernel
+def advance_and_observe(
+    world: World,
+    actions: NDArray[np.int64],
+    ended: NDArray[np.bool_],
+    centred: bool,
+    feedback: Feedback,
+    seen: Observations,
+) -> None:
+    """Both in one call: for a single episode, handing the state to a kernel costs more than the work."""
+    _advance(world, actions, ended, feedback)
+    observe(world.known, centred, seen)
