@@ -58,7 +58,12 @@ def _hints(pen: Pen, panel: Rect, session: Session) -> None:
     playing = session.race.person is not None
     heading(pen, panel, "Your move" if playing else "Try this")
     room = _body(pen, panel)
-    for hint in _PLAYING_HINTS if playing else ("Press Race, or the space bar.", *_HINTS):
+    first = (
+        "Press Race, or the space bar."
+        if session.viewing.focus is None
+        else "Esc shows all the racers again."
+    )
+    for hint in _PLAYING_HINTS if playing else (first, *_HINTS):
         height = pen.paragraph_size(hint, room.width, 12)[1]
         if height > room.height:
             return

@@ -90,9 +90,16 @@ class Pointer:
             return
         if point != self.at:
             self.move(point, (1, 1, 1), layout)
-        clicked = self.gesture == "pan" and button == pygame.BUTTON_LEFT and not self._wandered
-        if clicked and self._card and self._card.owner != TRUTH:
-            self._toggle_focus(self._card.owner)
+        if (
+            self.gesture == "pan"
+            and button == pygame.BUTTON_LEFT
+            and self._card
+            and self._card.owner != TRUTH
+        ):
+            if not self._wandered:
+                self._toggle_focus(self._card.owner)
+            elif self.session.viewing.camera.zoom == 1 and self.session.viewing.truth:
+                self.session.say("This board shows what a racer knows. Draw on the true grid.")
         self.let_go()
 
     def let_go(self) -> None:

@@ -15,11 +15,6 @@ _HEADLESS = "Add --headless to run a job without the window; fogwalk --help list
 
 def open_screen(size: tuple[int, int] | None = None) -> pygame.Window:
     """As large as is comfortable on this desktop, unless a size is given."""
-    if not getattr(pygame, "IS_CE", False):
-        raise InputError(
-            "The window needs pygame-ce, but pygame has been installed over it."
-            " Run: pip uninstall -y pygame pygame-ce, then pip install pygame-ce."
-        )
     # On Windows, as on macOS, sizes are then in points and the surface has every pixel of a scaled desktop.
     os.environ.setdefault("SDL_WINDOWS_DPI_SCALING", "1")
     os.environ.setdefault("SDL_MOUSE_FOCUS_CLICKTHROUGH", "1")

@@ -38,6 +38,7 @@ class Training:
         self.agent, self.folder = agent, _fresh_folder(agent)
         self.history: list[dict[str, float]] = []  # a row for each round; NaN where a figure is missing
         self.running, self.failure, self.seconds = True, "", 0
+        self._history_bytes = 0
         self._began = self._looked = time.monotonic()
         self._errors = tempfile.TemporaryFile()  # noqa: SIM115  (`stop` closes it)
         arguments = (
@@ -65,10 +66,7 @@ class Training:
         status = self.child.poll()
         self.seconds = int(now - self._began)
         with contextlib.suppress(OSError):
-            rows = csv.DictReader((self.folder / "history.csv").read_text("utf-8").splitlines())
-            self.history = [
-                {key: _number(row.get(key)) for key in ("round", "rounds", *CURVES)} for row in rows
-            ]
+            self._read_history(self.folder / "history.csv")
         if status is not None:
             self._errors.seek(0)
             said = self._errors.read().decode(errors="replace").strip().splitlines()
@@ -76,6 +74,15 @@ class Training:
                 self.failure = said[-1] if said else f"it ended with status {status} and no model"
             self.stop()
         return (self.seconds, len(self.history)) != before or not self.running
+
+    def _read_history(self, path: Path) -> None:
+        """Only when it has changed: on Windows, the trainer cannot replace a file while it is open here."""
+        if (size := path.stat().st_size) != self._history_bytes:
+            rows = csv.DictReader(path.read_text("utf-8").splitlines())
+            self.history = [
+                {key: _number(row.get(key)) for key in ("round", "rounds", *CURVES)} for row in rows
+            ]
+            self._history_bytes = size
 
     def stop(self) -> None:
         self.running = False

@@ -50,13 +50,13 @@ def spread(points: Sequence[Point], gap: float, bounds: Rect) -> list[Point]:
             push = (apart.normalize() if apart else Vector2(0.8, 0.6)) * (gap * 1.04 - apart.length()) / 4
             a -= push
             b += push
-    # Against an edge the whole company steps inside, if that leaves it within a marker or two of its place.
+    # One that has been pushed over the edge steps back in, and takes along those that it would cover.
     for place in places:
         inside = Vector2(
             min(max(place.x, bounds.left), bounds.right), min(max(place.y, bounds.top), bounds.bottom)
         )
         if shift := inside - place:
-            for other in _company(place, places, 1.5 * gap + shift.length()):
+            for other in _company(place, places, gap + shift.length()):
                 other += shift
     return [(place.x, place.y) for place in places]
 
