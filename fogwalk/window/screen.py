@@ -28,6 +28,8 @@ def open_screen(size: tuple[int, int] | None = None) -> pygame.Window:
             pygame.display.init()
         if not chosen and pygame.display.get_driver() in ("offscreen", "dummy"):
             raise pygame.error("no desktop answers")
+        if pygame.display.get_driver() == "x11":  # else frames go through OpenGL: slow, where there is no GPU
+            os.environ.setdefault("SDL_FRAMEBUFFER_ACCELERATION", "0")
         if size is None:
             width, height = pygame.display.get_desktop_sizes()[0]
             size = max(width * 85 // 100, SMALLEST[0]), max(height * 85 // 100, SMALLEST[1])
