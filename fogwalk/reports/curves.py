@@ -51,5 +51,7 @@ def _draw(figure: Figure, history: Sequence[Mapping[str, Any]]) -> None:
         plotting.linear_ticks(axes.xaxis, 8, whole=True)
         axes.grid(axis="y")
     for axes in panels[:2]:
+        low, high = axes.get_ylim()
+        axes.set_ylim(max(low, -0.005), min(high, 1.005))
         axes.yaxis.set_major_formatter(PercentFormatter(1))
     panels[0].legend()
