@@ -237,7 +237,7 @@ class App:
 
     def _draw_stage(self, seconds: float) -> None:
         pen, layout, session = self.pen, self.layout, self.session
-        pen.surface.fill(pen.theme.page)
+        pen.fill(pen.surface.get_rect(), pen.theme.page)
         session.arena.draw(pen, layout.stage, session.playback.time)
         panels.draw_top_bar(pen, layout.top, session.shortest)
         pen.box(layout.tools, pen.theme.panel)

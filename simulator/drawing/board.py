@@ -10,7 +10,7 @@ from pygame import Surface
 
 from simulator.drawing.camera import Viewport
 from simulator.drawing.pen import Pen, lettering, smooth, stroke
-from simulator.drawing.theme import Colour, Theme, mix
+from simulator.drawing.theme import Colour, Theme, mix, packed
 from simulator.grid.trace import BUMPED_WALL, HIDDEN, INFERRED_FREE, INFERRED_WALL, SEEN_FREE, Window
 from simulator.maps.gridmap import GridMap
 
@@ -42,17 +42,13 @@ def palette(theme: Theme) -> list[Colour]:
     ]
 
 
-def _packed(colour: Colour) -> int:
-    return 0xFF000000 | colour[0] << 16 | colour[1] << 8 | colour[2]
-
-
 @cache
 def _packed_palettes(theme: Theme) -> NDArray[np.uint32]:
     """The colours of cells, and of their grid lines."""
     colours = palette(theme)
     lines = [mix(colour, theme.fog, 0.3) for colour in colours]
     lines[HIDDEN] = lines[FORECAST] = mix(theme.fog, theme.wall, 0.07)
-    return np.array([list(map(_packed, colours)), list(map(_packed, lines))], np.uint32)
+    return np.array([list(map(packed, colours)), list(map(packed, lines))], np.uint32)
 
 
 def ink_on(colour: Colour) -> Colour:
@@ -130,7 +126,7 @@ class Board:
             y, x = y[shown], x[shown]
         ys = np.minimum(np.maximum(y + np.arange(height)[:, None], 0), rows - 1) * cols
         xs = np.minimum(np.maximum(x + np.arange(width)[:, None], 0), cols - 1)
-        self._pixels.put(ys[:, None] + xs, _packed(colour))
+        self._pixels.put(ys[:, None] + xs, packed(colour))
 
     def trail(self, edges: list[NDArray[np.int32]], colour: Colour, width: int, shift: int = 0) -> None:
         for cells, reach in zip(edges, ((0, 1), (1, 0)), strict=True):
@@ -149,9 +145,7 @@ class Board:
 
     def show(self) -> None:
         """Put the pixels on the pen's surface. Sprites go on after this."""
-        image = pygame.image.frombuffer(self._pixels.data, self.view.rect.size, "BGRA")
-        image.set_alpha(None)
-        self.pen.surface.blit(image, self.view.rect)
+        self.pen.paste(self._pixels, self.view.rect)
         pygame.draw.rect(self.pen.surface, self.pen.theme.line, self.view.rect.inflate(2, 2), 1)
         if self.view.scale >= MARKED:
             self.scatter(cross(round(self.view.scale), self.pen.theme), self.codes == BUMPED_WALL)

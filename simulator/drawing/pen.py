@@ -7,14 +7,17 @@ from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
 
+import numpy as np
 import pygame
+from numpy.typing import NDArray
 from pygame import Rect, Surface
 
-from simulator.drawing.theme import Colour, Theme
+from simulator.drawing.theme import Colour, Theme, packed
 
 Point = tuple[float, float]
 
 _OVERSAMPLING = 4
+_LARGE_FILL = 5000  # pixels, from which NumPy fills several times as fast as SDL
 _LONGEST_TEXT = 400  # characters on one line; no window shows more
 
 
@@ -176,16 +179,35 @@ class Pen:
         lines = wrapped(text, self.px(size), width)
         return max((self.measure(line, size) for line in lines), default=0), len(lines) * self.px(size * 1.45)
 
+    def _pixels(self, rect: Rect) -> NDArray[np.uint32] | None:
+        """The surface's own memory as rows of 0xAARRGGBB, if it is laid out so and `rect` lies within it."""
+        surface = self.surface
+        usual = surface.get_bytesize() == 4 and surface.get_masks()[:3] == (0xFF0000, 0xFF00, 0xFF)
+        if usual and surface.get_rect().contains(rect):
+            return pygame.surfarray.pixels2d(surface).T[rect.top : rect.bottom, rect.left : rect.right]
+        return None
+
+    def fill(self, rect: Rect, colour: Colour) -> None:
+        rect = rect.clip(self.surface.get_rect())
+        if rect.width * rect.height > _LARGE_FILL and (pixels := self._pixels(rect)) is not None:
+            pixels[:] = packed(colour)
+        else:
+            self.surface.fill(colour, rect)
+
+    def paste(self, image: NDArray[np.uint32], rect: Rect) -> None:
+        if (pixels := self._pixels(rect)) is not None:
+            pixels[:] = image
+        else:
+            self.surface.blit(pygame.image.frombuffer(image.data, rect.size, "BGRA"), rect)
+
     def box(self, rect: Rect, colour: Colour, radius: float = 8, border: Colour | None = None) -> None:
         if border:
             self.box(rect, border, radius)
             rect, radius = rect.inflate(-2 * self.px(1), -2 * self.px(1)), radius - 1
         r = max(min(self.px(radius), rect.width // 2, rect.height // 2), 0)
-        self.surface.fill(colour, rect.inflate(0, -2 * r).clip(self.surface.get_rect()))
+        self.fill(rect.inflate(0, -2 * r), colour)
         for y, top in ((rect.y, 0), (rect.bottom - r, r)) if r else ():
-            self.surface.fill(
-                colour, Rect(rect.x + r, y, rect.width - 2 * r, r).clip(self.surface.get_rect())
-            )
+            self.fill(Rect(rect.x + r, y, rect.width - 2 * r, r), colour)
             for x, left in ((rect.x, 0), (rect.right - r, r)):
                 self.surface.blit(disc(r, colour), (x, y), (left, top, r, r))
 

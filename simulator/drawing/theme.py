@@ -9,6 +9,10 @@ def _rgb(code: int) -> Colour:
     return code >> 16, code >> 8 & 255, code & 255
 
 
+def packed(colour: Colour) -> int:
+    return 0xFF000000 | colour[0] << 16 | colour[1] << 8 | colour[2]
+
+
 def mix(base: Colour, other: Colour, share: float) -> Colour:
     red, green, blue = (round(a + (b - a) * share) for a, b in zip(base, other, strict=True))
     return red, green, blue
