@@ -68,7 +68,7 @@ def standing(user, name):
 
 def test_the_window_gives_the_benchmarks_trajectories(window):
     names, grid = (
-        ["p1-teacher", "p2-solver", "blind-teacher", "oracle", "p1-nn", "p2-cnn"],
+        ["p1-teacher", "p2-solver", "blind-teacher", "oracle", "p1-nn", "p1-cnn"],
         random_grid(50, 3),
     )
     user = window(grid, names)
@@ -243,18 +243,18 @@ def test_a_person_races_without_the_true_grid_and_a_bump_costs_a_turn(window):
 
 
 def test_the_racers_dialog_picks_a_project_and_stops_at_six(window):
-    user = window(open_grid(5, 5))
+    user = window(open_grid(5, 5), ["p2-solver"])
     user.click("racers")
-    user.click("Project 2")
-    for name in ("oracle", "p1-teacher", "blind-teacher", "p1-diagonal"):
+    user.click("Project 1")
+    for name in ("oracle", "p2-teacher", "blind-teacher", "p1-diagonal"):
         user.click(name)
     assert "most" in user.notice
-    user.click("p2-nn")
+    user.click("p1-nn")
     user.click("Done")
     user.computed()
     players = user.session.arena.players
-    assert [p.name for p in players] == ["p2-teacher", "p2-cnn", "oracle", "p1-teacher", "blind-teacher"]
-    assert [p.name for p in players if p.outside_training] == ["p2-cnn"]
+    assert [p.name for p in players] == ["p1-teacher", "p1-cnn", "oracle", "p2-teacher", "blind-teacher"]
+    assert [p.name for p in players if p.outside_training] == ["p1-cnn"]
 
 
 @pytest.mark.parametrize(

@@ -33,29 +33,29 @@ def training(window, home, monkeypatch):
     monkeypatch.setattr(
         children, "start_module", lambda _, *words, **streams: start("trainer", *words, **streams)
     )
-    user = window(open_grid(), ["p2-teacher", "p2-nn"])
+    user = window(open_grid(), ["p2-teacher", "p1-cnn"])
     user.computed()
     before = user.pixels(user.app.layout.details)
     user.click("train")
     user.until(lambda: user.session.training.history)
-    assert (user.session.training.agent, user.session.training.history[0]["solved"]) == ("p2-nn", 0.5)
+    assert (user.session.training.agent, user.session.training.history[0]["solved"]) == ("p1-cnn", 0.5)
     assert (user.pixels(user.app.layout.details) != before).any()
     return user
 
 
 def test_a_finished_network_joins_the_race(training):
-    folder = Path("runs", "my-p2-nn")
+    folder = Path("runs", "my-p1-cnn")
     for file in ("model.tflite", "card.yaml"):
-        shutil.copy(resources.MODELS / "p2-nn" / file, folder)
+        shutil.copy(resources.MODELS / "p1-cnn" / file, folder)
     (folder / "end-well").touch()
     training.until(lambda: len(training.session.field) == 3)
     training.computed()
     _, shipped, mine = training.session.arena.players
-    assert (mine.name, mine.trace.actions.tolist()) == ("my-p2-nn", shipped.trace.actions.tolist())
+    assert (mine.name, mine.trace.actions.tolist()) == ("my-p1-cnn", shipped.trace.actions.tolist())
 
 
 def test_a_failure_is_reported_with_its_cause(training):
-    Path("runs", "my-p2-nn", "end-badly").touch()
+    Path("runs", "my-p1-cnn", "end-badly").touch()
     training.until(lambda: training.notice == "Training failed: The disk is full.")
     assert len(training.session.field) == 2
 
@@ -65,7 +65,7 @@ def test_stopping_ends_the_process_and_the_next_run_has_its_own_folder(training)
     training.click("train")
     assert child.wait(60) != 0
     training.click("train")
-    assert training.session.training.folder == Path("runs", "my-p2-nn-2")
+    assert training.session.training.folder.resolve() == Path("runs", "my-p1-cnn-2").resolve()
 
 
 @pytest.mark.slow

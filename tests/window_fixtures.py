@@ -18,6 +18,9 @@ def home(tmp_path: Path, monkeypatch: pytest.MonkeyPatch) -> Path:
     monkeypatch.setenv("SDL_VIDEODRIVER", "dummy")
     monkeypatch.setattr("platformdirs.user_data_path", lambda *_, **__: tmp_path / "data")
     monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(
+        "fogwalk.window.training.RUNS", tmp_path / "runs"
+    )  # the shared engine works elsewhere
     return tmp_path
 
 
