@@ -11,7 +11,7 @@ from agents.pilot.frame import SIDE, as_square
 from agents.pilot.steering import Helm, Temper, believe_all, intended_cells, new_helm, review_all, steer_all
 from agents.planners.descent import forget
 from simulator.grid.agent import Agent, Explanation
-from simulator.grid.state import UNKNOWN, Knowledge, Sensor, Slots, row_col
+from simulator.grid.state import GIVE_UP, UNKNOWN, Knowledge, Sensor, Slots, row_col
 
 Predictor = Callable[[NDArray[np.float32]], NDArray[np.float32]]  # views to (n, SIDE, SIDE) chances of a wall
 
@@ -50,14 +50,15 @@ class Pilot(Agent):
 
     def explain(self, known: Knowledge, slot: int) -> Explanation:
         """The overlay is 0 on known cells and beyond the frame."""
-        self.act(known, np.array([slot]))
+        (action,) = self.act(known, np.array([slot]))
         frames, overlay = self.helm.frames, np.zeros((known.rows, known.cols), np.float32)
         top, left = frames.corner[slot]
         framed = overlay[top : top + SIDE, left : left + SIDE]
         hidden = as_square(frames.wall[slot] * (frames.cells[slot] == UNKNOWN))
         framed[:] = hidden[: known.rows, : known.cols]
-        plan = row_col(known, intended_cells(self.helm, known, slot))
-        return Explanation(plan, layers={"predicted walls": overlay})
+        sketch = self.helm._replace(value=self.helm.value.copy())
+        plan = np.arange(0) if action == GIVE_UP else intended_cells(sketch, known, slot)
+        return Explanation(row_col(known, plan), layers={"predicted walls": overlay})
 
 
 class PilotAgent(Pilot):

@@ -6,7 +6,7 @@ from numpy.typing import NDArray
 from agents.pilot.frame import SIDE, SPOTS, WIDTH, Frames, cut_out
 from simulator.grid.inference import around
 from simulator.grid.state import BLOCKED, FREE, UNKNOWN, Knowledge, Slots
-from simulator.jit import kernel
+from simulator.jit import helper, kernel, wide
 
 VIEW = "view"  # the network's input
 PLANES = 3
@@ -15,11 +15,11 @@ DOUBT = 0.01  # no hidden cell is taken as surely free or surely blocked, so no 
 SWEEPS = 4
 
 
-@kernel
+@helper
 def _fit_count(frames: Frames, slot: int, spot: int) -> None:
     """Scale the odds of the hidden cells round a count, to bring the walls expected there nearer to it."""
     cells, wall = frames.cells[slot], frames.wall[slot]
-    missing, hidden, expected = np.int64(frames.counts[slot, spot]), 0, 0.0
+    missing, hidden, expected = wide(frames.counts[slot, spot]), 0, 0.0
     for other in around(spot, WIDTH):
         missing -= cells[other] == BLOCKED
         if cells[other] == UNKNOWN:
@@ -33,7 +33,7 @@ def _fit_count(frames: Frames, slot: int, spot: int) -> None:
                 wall[other] = min(max(odds / (1 + odds), DOUBT), 1 - DOUBT)
 
 
-@kernel
+@helper
 def fit_counts(frames: Frames, slot: int, centre: int, reach: int) -> None:
     """Iterative proportional fitting to the counts within `reach` rows and columns of a spot.
 
@@ -47,7 +47,7 @@ def fit_counts(frames: Frames, slot: int, centre: int, reach: int) -> None:
                     _fit_count(frames, slot, spot)
 
 
-@kernel
+@helper
 def believe(frames: Frames, slot: int, predicted: NDArray[np.float32]) -> None:
     """Take the (SIDE, SIDE) prediction for the hidden cells alone, and fit it to the counts."""
     for row in range(SIDE):
@@ -59,10 +59,10 @@ def believe(frames: Frames, slot: int, predicted: NDArray[np.float32]) -> None:
                 frames.wall[slot, spot] = min(predicted[row, col], 1 - DOUBT)
             else:  # NaN too
                 frames.wall[slot, spot] = DOUBT
-    fit_counts(frames, slot, np.int64(0), np.int64(SIDE))
+    fit_counts(frames, slot, wide(0), wide(SIDE))
 
 
-@kernel
+@helper
 def survey(frames: Frames, slot: int) -> tuple[float, float]:
     """Over the hidden cells: the mean chance of a wall, and how vague the chances are.
 
@@ -79,7 +79,7 @@ def survey(frames: Frames, slot: int) -> tuple[float, float]:
     return density, min(variance / hidden / (density * (1 - density)), 1.0) ** 4
 
 
-@kernel
+@helper
 def _draw_view(frames: Frames, slot: int, even: NDArray[np.float32], view: NDArray[np.float32]) -> None:
     """A hidden cell beside a count is shown as the chance that the counts alone give it."""
     cells, wall = frames.cells[slot], frames.wall[slot]

@@ -9,11 +9,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from simulator.grid.state import RIM, Knowledge
-from simulator.jit import kernel
+from simulator.jit import helper, kernel
 
 SIDE = 64
 WIDTH = SIDE + 2
 SPOTS = WIDTH * WIDTH
+LEEWAY = 8  # how far the agent may stray from the middle
 OUTSIDE = 0  # a corner of the rim, which stands for every cell beyond the frame
 
 
@@ -48,19 +49,19 @@ def spot_of(frames: Frames, known: Knowledge, slot: int, cell: int) -> int:
     return row * WIDTH + col if 1 <= row <= SIDE and 1 <= col <= SIDE else OUTSIDE
 
 
-@kernel
+@helper
 def cell_of(frames: Frames, known: Knowledge, slot: int, spot: int) -> int:
     row, col = spot // WIDTH + frames.corner[slot, 0], spot % WIDTH + frames.corner[slot, 1]
     return row * (known.cols + 2) + col
 
 
-@kernel
+@helper
 def squared_distance(spot: int, other: int) -> int:
     rise, run = spot // WIDTH - other // WIDTH, spot % WIDTH - other % WIDTH
     return rise * rise + run * run
 
 
-@kernel
+@helper
 def tread(frames: Frames, known: Knowledge, slot: int, spot: int) -> None:
     """Note a visit, and the count sensed there unless some of the cells counted lie beyond the frame."""
     row, col = spot // WIDTH, spot % WIDTH
@@ -72,20 +73,30 @@ def tread(frames: Frames, known: Knowledge, slot: int, spot: int) -> None:
         frames.counts[slot, spot] = known.counts[slot, cell_of(frames, known, slot, spot)]
 
 
-@kernel
+@helper
 def _centred(known: Knowledge, slot: int) -> tuple[int, int]:
     """The corner that centres a frame on the agent, as far as the map's edges allow."""
     row, col = known.position[slot] // (known.cols + 2), known.position[slot] % (known.cols + 2)
     return max(0, min(row - SIDE // 2, known.rows - SIDE)), max(0, min(col - SIDE // 2, known.cols - SIDE))
 
 
-@kernel
-def off_centre(frames: Frames, known: Knowledge, slot: int) -> bool:
+@helper
+def off_centre(frames: Frames, known: Knowledge, slot: int, here: int) -> bool:
+    """Whether the frame could follow the agent along an axis on which it has strayed from the middle.
+
+    Until then every edge that cuts the map is far off, so the agent is never its own target.
+    """
     top, left = _centred(known, slot)
-    return max(abs(top - frames.corner[slot, 0]), abs(left - frames.corner[slot, 1])) > SIDE // 8
+    strayed_rows, strayed_cols = (
+        abs(here // WIDTH - SIDE // 2) > LEEWAY,
+        abs(here % WIDTH - SIDE // 2) > LEEWAY,
+    )
+    return (strayed_rows and top != frames.corner[slot, 0]) or (
+        strayed_cols and left != frames.corner[slot, 1]
+    )
 
 
-@kernel
+@helper
 def cut_out(frames: Frames, known: Knowledge, slot: int) -> None:
     """Move the frame to the agent, and copy in what is known there."""
     top, left = _centred(known, slot)

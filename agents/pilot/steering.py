@@ -26,20 +26,20 @@ from agents.pilot.frame import (
 from agents.pilot.search import UNREACHED, expected_steps
 from agents.planners.descent import Plans, action_between, decide, new_plans
 from simulator.grid.state import GIVE_UP, Knowledge, Slots
-from simulator.jit import allocating_kernel, kernel
+from simulator.jit import allocating_kernel, helper, kernel, wide
 
 
 class Temper(NamedTuple):
     """How the pilot weighs risk and effort. Prices are in steps."""
 
-    detour: float = 2.0  # the price where every lower neighbour proves blocked
-    retread: float = 0.3  # added on a trodden cell, or the fog's risks would send the pilot far back too soon
-    horizon: float = 4.0  # at this distance a vague prediction is levelled halfway to its mean
-    pull: float = 1.0  # under a vague prediction, a move's price for each cell of beeline to the target
+    detour: float = 2.5  # the price where every lower neighbour proves blocked
+    retread: float = 0.15  # added on a trodden cell, or the fog's risks would send the pilot back too soon
+    horizon: float = 1.5  # at this distance a vague prediction is levelled halfway to its mean
+    pull: float = 0.5  # under a vague prediction, a move's price for each cell of beeline to the target
     slack: float = 1.0  # search again once the best move is this much worse than the field expected
-    surprise: float = 3.0  # predict again once the fourth powers of the prediction's errors add up to this
+    surprise: float = 4.0  # predict again once the fourth powers of the prediction's errors add up to this
     growth: float = 1.5  # or once the known cells have multiplied by this
-    crowded: float = 0.46  # the predicted density of walls above which the exact planner steers
+    crowded: float = 0.39  # predicted density of walls x sharpness, above which the exact planner steers
     patience: float = 3.0  # steps for each cell of the way, after which it steers for good
 
 
@@ -68,12 +68,12 @@ def new_helm(known: Knowledge, temper: Temper) -> Helm:
     )
 
 
-@kernel
+@helper
 def _way_down(helm: Helm, slot: int, spot: int) -> tuple[int, float]:
     """The neighbour of lower value to try first, and its value with the bumps it risks; OUTSIDE if none."""
     value, wall, target = helm.value[slot], helm.frames.wall[slot], helm.target[slot]
     pull = helm.temper.pull * helm.vagueness[slot]
-    best, best_steps, best_rank = np.int64(OUTSIDE), np.inf, np.inf
+    best, best_steps, best_rank = wide(OUTSIDE), np.inf, np.inf
     for other in (spot + WIDTH, spot + 1, spot - WIDTH, spot - 1):
         if wall[other] < 1 and value[other] < value[spot]:
             steps = value[other] + wall[other] / (1 - wall[other])
@@ -83,22 +83,22 @@ def _way_down(helm: Helm, slot: int, spot: int) -> tuple[int, float]:
     return best, best_steps
 
 
-@kernel
+@helper
 def _take_in(helm: Helm, known: Knowledge, slot: int, here: int) -> None:
     """Bring the frame up to date with what was sensed, and add up how wrong the prediction was."""
     frames = helm.frames
     for entry in range(helm.read[slot], known.n_learned[slot]):
-        cell = np.int64(known.learned[slot, entry])
+        cell = wide(known.learned[slot, entry])
         spot, state = spot_of(frames, known, slot, cell), known.cells[slot, cell]
         if spot != OUTSIDE:
             helm.surprise[slot] += (state - frames.wall[slot, spot]) ** 4
             frames.cells[slot, spot] = frames.wall[slot, spot] = state
     helm.read[slot] = known.n_learned[slot]
     tread(frames, known, slot, here)
-    fit_counts(frames, slot, here, np.int64(2))
+    fit_counts(frames, slot, here, wide(2))
 
 
-@kernel
+@helper
 def _review(helm: Helm, known: Knowledge, slot: int) -> bool:
     """Take in a step, and drop the field if it no longer holds. Return whether to predict again."""
     here = spot_of(helm.frames, known, slot, known.position[slot])
@@ -111,7 +111,8 @@ def _review(helm: Helm, known: Knowledge, slot: int) -> bool:
         helm.target[slot] = OUTSIDE
     outgrown = known.n_learned[slot] > helm.temper.growth * max(helm.predicted[slot], 8)
     surprised = helm.surprise[slot] > helm.temper.surprise
-    return learned and (outgrown or surprised or off_centre(helm.frames, known, slot))
+    strayed = off_centre(helm.frames, known, slot, here)
+    return (learned or onward == OUTSIDE) and (outgrown or surprised or strayed)
 
 
 @kernel
@@ -132,11 +133,11 @@ def believe_all(helm: Helm, known: Knowledge, slots: Slots, predicted: NDArray[n
         helm.surprise[slot], helm.target[slot] = 0, OUTSIDE
 
 
-@kernel
+@helper
 def _moves_beyond(helm: Helm, known: Knowledge, slot: int) -> int:
     """The moves that the exact plan has left where it first leaves the frame; 0 if it never does."""
-    path, left = helm.exact.path[slot], np.int64(helm.exact.bound[slot, known.position[slot]])
-    while left and spot_of(helm.frames, known, slot, np.int64(path[left - 1])) != OUTSIDE:
+    path, left = helm.exact.path[slot], wide(helm.exact.bound[slot, known.position[slot]])
+    while left and spot_of(helm.frames, known, slot, wide(path[left - 1])) != OUTSIDE:
         left -= 1
     return left
 
@@ -154,28 +155,34 @@ def _levelled(helm: Helm, slot: int, here: int) -> NDArray[np.float32]:
 
 
 @allocating_kernel
+def _fill_field(helm: Helm, slot: int, here: int) -> None:
+    wall, price = _levelled(helm, slot, here), 1 + helm.temper.retread * helm.frames.trodden[slot]
+    for spot, value in enumerate(expected_steps(wall, price, helm.temper.detour, helm.target[slot], here)):
+        helm.value[slot, spot] = value
+
+
+@allocating_kernel
 def _search(helm: Helm, known: Knowledge, slot: int, here: int) -> None:
+    """Choose the target and fill the field. Where no route exists, leave no way down."""
     if decide(helm.exact, known, slot) == GIVE_UP:
-        helm.value[slot], helm.target[slot] = UNREACHED, here
+        helm.value[slot].fill(UNREACHED)
+        helm.target[slot] = here
     else:
-        last = np.int64(helm.exact.path[slot, _moves_beyond(helm, known, slot)])
+        last = wide(helm.exact.path[slot, _moves_beyond(helm, known, slot)])
         helm.target[slot] = spot_of(helm.frames, known, slot, last)
-        wall, price = _levelled(helm, slot, here), 1 + helm.temper.retread * helm.frames.trodden[slot]
-        for spot, value in enumerate(
-            expected_steps(wall, price, helm.temper.detour, helm.target[slot], here)
-        ):
-            helm.value[slot, spot] = value
+        _fill_field(helm, slot, here)
     helm.planned[slot] = known.n_learned[slot]
     helm.searches[slot] += 1
 
 
-@kernel
+@helper
 def _defers(helm: Helm, known: Knowledge, slot: int) -> bool:
     """Whether the exact planner steers.
 
     Independent cells as dense as a maze's would let nobody through, so there the search's model is wrong.
     """
-    return helm.density[slot] > helm.temper.crowded or known.steps[slot] >= helm.deadline[slot]
+    crowded = helm.density[slot] * (1 - helm.vagueness[slot]) > helm.temper.crowded
+    return crowded or known.steps[slot] >= helm.deadline[slot]
 
 
 @allocating_kernel
@@ -197,14 +204,16 @@ def steer_all(helm: Helm, known: Knowledge, slots: Slots) -> NDArray[np.int64]:
 
 @allocating_kernel
 def intended_cells(helm: Helm, known: Knowledge, slot: int) -> NDArray[np.int64]:
-    """The plan behind the latest move: down the field, then on by the exact plan. Empty without a route."""
+    """The plan behind the latest move: down the field, then on by the exact plan. It may alter the field."""
     exact, cells = helm.exact, [known.position[slot]]
     spot = spot_of(helm.frames, known, slot, cells[0])
-    while not _defers(helm, known, slot) and spot != OUTSIDE:
+    while not _defers(helm, known, slot) and spot != helm.target[slot]:
+        if _way_down(helm, slot, spot)[0] == OUTSIDE:  # walled off since the field was filled
+            _fill_field(helm, slot, spot)
         spot = _way_down(helm, slot, spot)[0]
-        if spot != OUTSIDE:
-            cells.append(cell_of(helm.frames, known, slot, spot))
-    left = exact.bound[slot, cells[-1]]
-    if left < exact.intact[slot] and exact.path[slot, left] == cells[-1]:
-        cells.extend([np.int64(cell) for cell in exact.path[slot, :left][::-1]])
-    return np.array(cells)[: len(cells) if len(cells) > 1 else 0]
+        if spot == OUTSIDE:
+            return np.array(cells)
+        cells.append(cell_of(helm.frames, known, slot, spot))
+    for left in range(exact.bound[slot, cells[-1]] - 1, -1, -1):
+        cells.append(wide(exact.path[slot, left]))
+    return np.array(cells)
