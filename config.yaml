@@ -57,18 +57,21 @@ train:
   reinforce_rate: 0.001   # falls to zero, as does the next
   entropy: 0.05           # reward for keeping choices open, in steps
   revisit_cost: 0.1       # extra steps charged for each visit to a cell after the second, up to ten
+  lost_cost: 0            # and for leaving a cell visited four times by any but the least recent neighbour
 
   polish_rounds: 0        # published inputs: if any, earlier rounds train on `position` and `local` alone
-  polish_steps: 100000    # and these reinforce the whole network
+  polish_steps: 50000     # and these reinforce the whole network
   polish_rate: 0.000002
 
 recipes:  # what a roster entry's `recipe` changes in `train`; these made the shipped models
   imitator:
-    dagger_rounds: 2
-    reinforce_rounds: 20
+    dagger_rounds: 0
+    reinforce_rounds: 10
+    reinforce_steps: 2000000
+    revisit_cost: 0.2
     polish_rounds: 1
-    validation_grids: 1000
-    mix: [{density: 0.34, share: 0.3}]
+    validation_grids: 2000
+    mix: [{density: 0.35, share: 0.5}]
   window:
     clone_rounds: 10
     dagger_rounds: 0
@@ -85,12 +88,16 @@ recipes:  # what a roster entry's `recipe` changes in `train`; these made the sh
     grids: 2500
     states: 1
     batch: 512
-    reinforce_rounds: 20
+    reinforce_rounds: 16
+    reinforce_steps: 2000000
     reinforce_rate: 0.0005
-    validation_grids: 1500
+    entropy: 0.03
+    lost_cost: 3
+    practice_steps: 3000
+    validation_grids: 3000
     mix:
       - {ends: random, share: 0.3}
-      - {density: 0.35, share: 0.15}
+      - {density: 0.35, share: 0.4}
       - {size: 64, ends: random, share: 0.1}
       - {family: rooms, share: 0.04}
       - {family: rooms, ends: random, style: {doors: 0.3}, share: 0.04}
@@ -98,7 +105,8 @@ recipes:  # what a roster entry's `recipe` changes in `train`; these made the sh
       - {family: caves, size: 64, ends: random, share: 0.04}
       - {family: traps, ends: random, share: 0.1}
       - {family: warehouse, ends: random, share: 0.02}
-      - {family: maze, share: 0.02}
+      - {family: maze, share: 0.03}
+      - {family: maze, ends: random, style: {loops: 0.05}, share: 0.01}
       - {family: maze, ends: random, style: {corridor: 3}, share: 0.02}
   pilot:
     clone_rounds: 12

@@ -69,6 +69,7 @@ class TrainSettings(Section):
     reinforce_rate: Rate
     entropy: float = Field(ge=0, le=10)
     revisit_cost: float = Field(ge=0, le=10)
+    lost_cost: float = Field(ge=0, le=10)
     polish_rounds: Rounds
     polish_steps: int = Field(ge=1, le=10_000_000)
     polish_rate: Rate

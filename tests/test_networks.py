@@ -8,6 +8,7 @@ from reference import STEPS, cells_of, grid_of, grids, position_of, walk
 
 import fogwalk
 from agents.networks.published import Published
+from agents.networks.runtime import Runtime
 from agents.networks.scout import Scout
 from agents.networks.window import Window
 from fogwalk import resources
@@ -135,3 +136,16 @@ def test_shipped_models_have_cards_and_stay_small():
         assert card.command.startswith(f"fogwalk --headless --train {name}")
         assert card.network == CONFIG.roster[name].network
     assert sum(path.stat().st_size for path in resources.MODELS.rglob("*")) < 25e6
+
+
+def test_a_writer_that_keeps_its_first_arguments_does_not_stop_the_runtime():
+    """Numba keeps them when it compiles, until the next garbage collection."""
+    encoding, kept = Published(False), []
+    runtime = Runtime(resolve(["p1-nn"], CONFIG)[0].model.weights, encoding.shapes, [1])
+    episode = Episode(grid_of(["00"]), Sensor.SIGHT)
+
+    def write(part, out):
+        kept[:] = kept or out
+        encoding.write(episode.known, episode.slots, out)
+
+    assert runtime.run(1, write).shape == (1, 4)

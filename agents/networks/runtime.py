@@ -1,6 +1,7 @@
 """Running an exported network with LiteRT, on one thread."""
 
 from collections.abc import Callable, Mapping, Sequence
+from math import prod
 
 import numpy as np
 from ai_edge_litert.interpreter import Interpreter
@@ -32,6 +33,7 @@ class Runtime:
     def __init__(self, weights: bytes, shapes: Mapping[str, tuple[int, ...]], sizes: Sequence[int]) -> None:
         """`sizes` are the batch sizes to run at, rising from 1."""
         self._weights, self._shapes, self._sizes = weights, shapes, sizes
+        self._first_run = True
         try:
             self._runners = {1: _Runner(weights, shapes, 1)}
         except (ValueError, RuntimeError) as error:
@@ -42,6 +44,11 @@ class Runtime:
 
         The arrays are the interpreter's own memory, one flat row a state, and must not be kept.
         """
+        if (
+            self._first_run
+        ):  # compiling a kernel leaves references to its arguments, which LiteRT would refuse
+            write(slice(1), [np.empty((1, prod(shape)), np.float32) for shape in self._shapes.values()])
+            self._first_run = False
         outputs, done = [], 0
         while done < count:
             size = max(size for size in self._sizes if size * 3 <= (count - done) * 4)

@@ -29,7 +29,20 @@ def build(network: NetworkSettings, encoding: Encoding) -> keras.Model:
     hidden = keras.layers.ReLU(name="joined")(keras.layers.Add()(parts) if len(parts) > 1 else parts[0])
     for depth, units in enumerate(network.dense[1:]):
         hidden = keras.layers.Dense(units, activation="relu", name=f"hidden_{depth}")(hidden)
-    return keras.Model(inputs, keras.layers.Dense(encoding.outputs, name="logits")(hidden))
+    model = keras.Model(inputs, keras.layers.Dense(encoding.outputs, name="logits")(hidden))
+    if "local" in inputs and "local" in network.convolutions:
+        _pass_through(model.get_layer("local_convolution"))
+    return model
+
+
+def _pass_through(convolution: keras.Layer) -> None:
+    """Start each filter as a copy of one cell. Counts are never negative, so a random filter is often dead."""
+    kernel, bias = convolution.get_weights()
+    kernel *= 0.1
+    middle = len(kernel) // 2
+    for index, tap in enumerate((middle, -1, 0)[: kernel.shape[-1]]):
+        kernel[tap, tap, 0, index] = 1
+    convolution.set_weights([kernel, bias])
 
 
 def graft(near: keras.Model, full: keras.Model) -> None:

@@ -6,6 +6,7 @@ once. The planner that measures the distance, and the critic, serve training onl
 """
 
 from dataclasses import dataclass
+from math import prod
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,7 +18,7 @@ from agents.training.imitation import without_walls
 from agents.training.tf_setup import compiled, keras, tf
 from simulator.grid import rules
 from simulator.grid.episodes import batch_size
-from simulator.grid.state import RUNNING, SOLVED, Sensor, new_world, row_col, with_room
+from simulator.grid.state import NO_LIMIT, RUNNING, SOLVED, Sensor, new_world, row_col, with_room
 from simulator.maps.batch import MapBatch
 
 HORIZON = 24
@@ -25,6 +26,7 @@ DISCOUNT, SMOOTHING, CLIP = 0.98, 0.9, 0.2
 REWARD_SCALE = 0.1
 ROLLOUT_BYTES = 320 * 2**20
 HINTS = 6
+LOST = 4  # visits to one cell
 
 
 @dataclass
@@ -81,13 +83,24 @@ class _Practice:
             np.float32
         )
 
-    def step(self, actions: NDArray[np.int64], revisit_cost: float) -> tuple[NDArray, NDArray, NDArray]:
+    def _doubling_back(self, actions: NDArray[np.int64]) -> NDArray[np.bool_]:
+        """Whether a lost agent passes over the neighbour that it left longest ago, the way that explores."""
+        known, width = self.known, self.known.cols + 2
+        near = (self.slots[:, None], known.position[:, None] + [-1, -width, 1, width])
+        left_at = np.where(known.visits[near] > 0, known.last_visit[near], -1)
+        stalest = np.where(known.cells[near] & 1, NO_LIMIT, left_at).min(axis=1)
+        return (known.visits[self.slots, known.position] >= LOST) & (left_at[self.slots, actions] > stalest)
+
+    def step(self, actions: NDArray[np.int64], settings: TrainSettings) -> tuple[NDArray, NDArray, NDArray]:
         """Return the rewards, and which episodes were solved and which cut off."""
+        cost = 1 + settings.lost_cost * self._doubling_back(actions)
         self.world = with_room(self.world)
         rules.step_all(self.world, self.slots, actions)
         before, self.distance = self.distance, self.planner.distances(self.known, self.slots)
         circling = np.clip(self.known.visits[self.slots, self.known.position] - 2, 0, 10)
-        rewards = (np.maximum(before - self.distance, -30) - 1 - revisit_cost * circling) * REWARD_SCALE
+        rewards = (
+            np.maximum(before - self.distance, -30) - cost - settings.revisit_cost * circling
+        ) * REWARD_SCALE
         solved, ended = self.world.outcome == SOLVED, self.world.outcome != RUNNING
         if ended.any():
             self._begin(self.slots[ended])
@@ -111,8 +124,9 @@ class Reinforcement:
         self.critic_optimizer = keras.optimizers.Adam(1e-3)
         self.optimizer.build(self.actor.trainable_variables)
         self.critic_optimizer.build(self.critic.trainable_variables)
-        self._act = compiled(self._sample, fixed_batch=True)
-        self._learn = compiled(self._learn_batch, fixed_batch=True)
+        convolved = (layer.output.shape[1:] for layer in model.layers if layer.name.endswith("_convolution"))
+        fuse = all(prod(shape) < 100 for shape in convolved)  # XLA is slow at all but tiny convolutions
+        self._act, self._learn = compiled(self._sample, fuse), compiled(self._learn_batch, fuse)
 
     @property
     def critic_variables(self) -> list[keras.Variable]:
@@ -152,7 +166,7 @@ class Reinforcement:
             gumbel = rng.gumbel(size=open_.shape).astype(np.float32)
             choices, log_odds, values = (part.numpy() for part in self._act(seen, open_, hints, gumbel))
             if t < HORIZON:
-                result = practice.step(moves[slots, choices], self.settings.revisit_cost)
+                result = practice.step(moves[slots, choices], self.settings)
                 steps.append((open_, hints, choices, log_odds, values, *result))
         open_, hints, choices, log_odds, past, rewards, solved, cut = map(np.stack, zip(*steps, strict=True))
         gains = advantages(rewards.astype(np.float32), np.vstack([past, values]), solved, cut)
