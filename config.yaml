@@ -1,6 +1,7 @@
 # Every default. A flag or --set KEY=VALUE beats --config FILE, which beats --preset NAME, which beats this.
 
-agents: [p1-teacher, p1-nn, p1-cnn, p2-teacher, p2-nn, p2-cnn]  # who runs in --eval and --solve
+agents:  # who runs in --eval and --solve
+  [p1-teacher, p1-diagonal, p1-nn, p1-cnn, p1-scout, p2-teacher, p2-diagonal, p2-nn, p2-cnn, p2-scout]
 seed: 0
 size: 50            # or ROWSxCOLS, up to 4096x4096
 family: random      # random, maze, rooms, caves, warehouse or traps

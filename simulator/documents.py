@@ -44,6 +44,16 @@ def _refuse_repeats(node: yaml.Node | None, source: str) -> None:
             _refuse_repeats(value, source)
 
 
+def read_stored(path: Path, version: int, missing: str) -> dict[str, Any]:
+    """The document that makes a folder a run, a dataset or a model. `missing` is said if there is none."""
+    if not path.is_file():
+        raise InputError(f"{path.parent} has no {path.name}, so {missing}")
+    fields = read_mapping(path)
+    if isinstance(fields.get("version"), int) and fields["version"] > version:
+        raise InputError(f"{path} is from a newer Fogwalk. Upgrade to open it.")
+    return fields
+
+
 def read_mapping(path: Path) -> dict[str, Any]:
     """The keys and values of a YAML or JSON file."""
     try:

@@ -9,7 +9,7 @@ import yaml
 from pydantic import ValidationError
 
 from agents.settings import NetworkSettings, Section, SensorName
-from simulator.documents import read_mapping
+from simulator.documents import read_stored
 from simulator.errors import InputError
 from simulator.files import write_bytes, write_text
 
@@ -57,14 +57,8 @@ def save_model(model: Model, folder: Path) -> None:
 
 def load_model(folder: Path) -> Model:
     remedy = "Copy the model's folder again, or train it again."
-    if not (folder / CARD).is_file():
-        raise InputError(
-            f"{folder} has no {CARD}, so it holds no finished model."
-            " Name the folder that --train wrote; finish an interrupted run with --resume."
-        )
-    fields = read_mapping(folder / CARD)
-    if isinstance(fields.get("version"), int) and fields["version"] > 1:
-        raise InputError(f"{folder / CARD} is from a newer Fogwalk. Upgrade to open it.")
+    missing = "it holds no finished model. Name the folder that --train wrote, or finish it with --resume."
+    fields = read_stored(folder / CARD, 1, missing)
     try:
         card = Card.model_validate(fields)
     except ValidationError as error:

@@ -12,7 +12,7 @@ from pydantic import Field, ValidationError
 from agents.networks.published import Published
 from agents.settings import Section
 from agents.training.replay import Rollouts, replay
-from simulator.documents import read_mapping
+from simulator.documents import read_stored
 from simulator.errors import InputError, suggestion
 from simulator.files import write_text
 from simulator.grid.chunks import Chunk, chunk_paths, load_chunk
@@ -39,14 +39,10 @@ class Manifest(Section):
 
 
 def read_manifest(folder: Path) -> Manifest:
-    if not (folder / MANIFEST).is_file():
-        raise InputError(
-            f"{folder} has no {MANIFEST}, so it holds no finished dataset."
-            " Name the folder that --collect wrote; finish an interrupted run with --resume."
-        )
-    fields = read_mapping(folder / MANIFEST)
-    if isinstance(fields.get("version"), int) and fields["version"] > 1:
-        raise InputError(f"{folder / MANIFEST} is from a newer Fogwalk. Upgrade to open it.")
+    missing = (
+        "it holds no finished dataset. Name the folder that --collect wrote, or finish it with --resume."
+    )
+    fields = read_stored(folder / MANIFEST, 1, missing)
     try:
         return Manifest.model_validate(fields)
     except ValidationError:

@@ -86,7 +86,7 @@ class _Practice:
     def _doubling_back(self, actions: NDArray[np.int64]) -> NDArray[np.bool_]:
         """Whether a lost agent passes over the neighbour that it left longest ago, the way that explores."""
         known, width = self.known, self.known.cols + 2
-        near = (self.slots[:, None], known.position[:, None] + [-1, -width, 1, width])
+        near = (self.slots[:, None], known.position[:, None] + np.array([-1, -width, 1, width]))
         left_at = np.where(known.visits[near] > 0, known.last_visit[near], -1)
         stalest = np.where(known.cells[near] & 1, NO_LIMIT, left_at).min(axis=1)
         return (known.visits[self.slots, known.position] >= LOST) & (left_at[self.slots, actions] > stalest)

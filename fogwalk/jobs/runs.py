@@ -14,7 +14,7 @@ from typing import Any
 from fogwalk import __version__
 from fogwalk.config import Config
 from fogwalk.roster import RUNS
-from simulator.documents import read_mapping
+from simulator.documents import read_stored
 from simulator.errors import InputError
 from simulator.files import write_text
 
@@ -52,11 +52,7 @@ def settings_of(config: Config, trainee: str | None = None) -> dict[str, Any]:
 
 
 def read_run(folder: Path) -> dict[str, Any]:
-    if not (folder / RUN_FILE).is_file():
-        raise InputError(f"{folder} has no {RUN_FILE}, so it is not a run. Name a folder that a job wrote.")
-    run = read_mapping(folder / RUN_FILE)
-    if isinstance(run.get("version"), int) and run["version"] > VERSION:
-        raise InputError(f"{folder / RUN_FILE} is from a newer Fogwalk. Upgrade to open it.")
+    run = read_stored(folder / RUN_FILE, VERSION, "it is not a run. Name a folder that a job wrote.")
     if run.get("format") != "fogwalk-run" or not isinstance(run.get("settings"), dict):
         raise InputError(f"{folder / RUN_FILE} is damaged. Copy it again.")
     return run
