@@ -61,8 +61,8 @@ train:
   lost_cost: 0            # and for leaving a cell visited four times by any but the least recent neighbour
 
   polish_rounds: 0        # published inputs: if any, earlier rounds train on `position` and `local` alone
-  polish_steps: 50000     # and these reinforce the whole network
-  polish_rate: 0.000002
+  polish_steps: 25000     # and these reinforce the whole network
+  polish_rate: 0.0000002
 
 recipes:  # what a roster entry's `recipe` changes in `train`; these made the shipped models
   imitator:

@@ -63,7 +63,7 @@ def main() -> None:
     grids = [fogwalk.generate_map(index, seed=SEED, size=512) for index in range(12)]
     on_the_same_maps("512x512, time in episodes", grids, "50x")
     for path in sys.argv[1:]:
-        pieces = [piece.load()[0] for piece in scenario(ROOT.cwd() / path, 6).pieces(10**9)]
+        pieces = [piece.load(None)[0] for piece in scenario(ROOT.cwd() / path, 6).pieces(10**9)]
         grids = [maps.grid(index) for maps in pieces for index in range(maps.n)]
         on_the_same_maps(f"6 rows of {path[-30:]}", grids, "5x on maze512-32-7")
 

@@ -1,8 +1,9 @@
 """The Python API. Settings are keyword arguments named as in `config.yaml`; sections are dicts."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import ExitStack, closing
 from dataclasses import dataclass
+from numbers import Number
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -12,6 +13,7 @@ from numpy.typing import NDArray
 
 from agents.custom.view import View
 from agents.training.dataset import Dataset
+from fogwalk.cli import MAX_EPISODES
 from fogwalk.config import Config, load_config, parse_size
 from fogwalk.jobs import pieces
 from fogwalk.jobs.evaluate import describe_job, write_results
@@ -100,6 +102,21 @@ def _names(agents: AgentName | Sequence[AgentName]) -> list[str | type]:
     return [agent if isinstance(agent, type) else str(agent).strip() for agent in listed]
 
 
+def _number(value: Any, least: int, what: str) -> int:
+    if not isinstance(value, int | np.integer) or not least <= value <= MAX_EPISODES:
+        raise InputError(
+            f"{what} cannot be {value!r:.60}. Give a whole number from {least} to {MAX_EPISODES:,}."
+        )
+    return int(value)
+
+
+def _grids(maps: Any) -> list[GridMap]:
+    grids = list(maps) if isinstance(maps, Iterable) else [maps]
+    if not grids or not all(isinstance(grid, GridMap) for grid in grids):
+        raise InputError("Give at least one map, as a GridMap; fogwalk.load_map reads one from a file.")
+    return grids
+
+
 def load_map(
     path: AnyPath,
     *,
@@ -116,7 +133,7 @@ def load_map(
 
 def save_map(grid: GridMap, path: AnyPath) -> None:
     """Write a map in the format that the suffix names."""
-    write_map(grid, Path(path))
+    write_map(_grids([grid])[0], Path(path))
 
 
 def generate_map(
@@ -124,14 +141,14 @@ def generate_map(
 ) -> GridMap:
     """The map with this number in an evaluation with the same settings."""
     config = _config("generate_map", settings)
-    return generate(config.recipe(start, goal), config.seed, index, 1)[0].grid(0)
+    return generate(config.recipe(start, goal), config.seed, _number(index, 0, "The index"), 1)[0].grid(0)
 
 
 def run(agent: AgentName, grid: GridMap, **settings: Any) -> Run:
     """One agent on one map."""
     config = _config("run", settings)
     (spec,) = resolve(_names([agent]), config)
-    (chunk,) = play_all(pieces.listed([grid], ""), [spec], config)
+    (chunk,) = play_all(pieces.listed(_grids([grid]), ""), [spec], config)
     results, shortest = chunk.results[0], int(chunk.maps.shortest[0])
     return Run(
         OUTCOME_NAMES[results.outcome[0]],
@@ -157,12 +174,13 @@ def evaluate(
     names = _names(agents)
     config = _config("evaluate", {**settings, "agents": [getattr(name, "__name__", name) for name in names]})
     specs = resolve(names, config)
-    if (maps if isinstance(maps, int) else len(maps)) < 1:
-        raise InputError("fogwalk.evaluate needs at least one map.")
-    if isinstance(maps, int):
-        source = pieces.generated(config.recipe(), config.seed, EVALUATION, maps)
+    if isinstance(maps, Number):
+        source = pieces.generated(
+            config.recipe(), config.seed, EVALUATION, _number(maps, 1, "The number of maps")
+        )
     else:
-        source = pieces.listed(list(maps), f"{len(maps):,} given maps")
+        grids = _grids(maps)
+        source = pieces.listed(grids, f"{len(grids):,} given maps")
     with ExitStack() as stack:
         job = describe_job("eval", source, specs, config)
         folder = None if out is None else stack.enter_context(claimed("eval", Output(Path(out)), job))

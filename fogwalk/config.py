@@ -6,7 +6,14 @@ from functools import cache
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
-from pydantic import BeforeValidator, Field, PlainSerializer, ValidationError, field_validator
+from pydantic import (
+    BeforeValidator,
+    Field,
+    PlainSerializer,
+    ValidationError,
+    field_validator,
+    model_validator,
+)
 
 from agents.settings import NetworkSettings, SearchSettings, Section, SensorName, Share, TrainSettings
 from fogwalk import resources
@@ -66,6 +73,15 @@ class RosterEntry(Section):
     network: NetworkSettings | None = None
     recipe: str | None = None
 
+    @model_validator(mode="after")
+    def _policy_fits_network(self) -> "RosterEntry":
+        wanted = self.network and ("pilot" if self.network.inputs == "pilot" else "network")
+        if wanted != (self.policy if self.policy in ("network", "pilot") else None):
+            raise InputError(
+                f"A roster entry with policy {self.policy} does not fit its 'network'. Change one of them."
+            )
+        return self
+
 
 class Config(Section):
     agents: Names
@@ -94,6 +110,18 @@ class Config(Section):
         if family not in FAMILIES:
             raise InputError(f"There is no map family '{family}'. {suggestion(family, FAMILIES)}")
         return family
+
+    @field_validator("roster")
+    @classmethod
+    def _teachers_are_listed(cls, roster: dict[str, RosterEntry]) -> dict[str, RosterEntry]:
+        for name, entry in roster.items():
+            if not re.fullmatch(r"[\w-]+", name):
+                raise InputError(f"'{name}' cannot be a roster name. Use letters, digits, - and _.")
+            if entry.teacher and entry.teacher not in roster:
+                raise InputError(
+                    f"The teacher of {name} is not in the roster. {suggestion(entry.teacher, roster)}"
+                )
+        return roster
 
     def recipe(self, start: Cell | None = None, goal: Cell | None = None) -> Recipe:
         style = Style(density=self.density, **self.style.model_dump())

@@ -43,13 +43,23 @@ def _resolve(name: str | type, config: Config) -> AgentSpec:
         code = load_code(name, config.decision_seconds, config.seed)
         return AgentSpec(code.name, code.sensor, "user", _teacher_for(code.sensor, config), code=code)
     if entry := config.roster.get(name.lower()):
+        for folder in (Path(name), RUNS / name):
+            if (folder / CARD).exists() and folder.resolve() != resources.MODELS / name:
+                raise InputError(
+                    f"'{name}' is both a roster name and your model in {folder}. Write {Path.cwd() / folder}"
+                    " for yours, or rename that folder."
+                )
         name = name.lower()
         if entry.network:
             if not (resources.MODELS / name).is_dir():
                 raise InputError(
                     f"'{name}' has no model. Make one with --train {name}, then name its folder."
                 )
-            return _trained(resources.MODELS / name)
+            if (shipped := _trained(resources.MODELS / name)).sensor.name.lower() != entry.sensor:
+                raise InputError(
+                    f"The shipped {name} was not trained with the sensor {entry.sensor}. Train your own."
+                )
+            return shipped
         sensor = Sensor[entry.sensor.upper()]
         if entry.policy == "solver" and sensor == Sensor.COUNT:
             sensor = Sensor.JOINT

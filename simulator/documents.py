@@ -1,5 +1,6 @@
 """Reading small YAML documents, and saying plainly what is wrong with them."""
 
+import json
 from pathlib import Path
 from typing import Any
 
@@ -30,6 +31,16 @@ def parse_yaml(text: str, source: str) -> Any:
         ) from None
     except (yaml.YAMLError, ValueError) as error:
         raise InputError(f"{source} is not valid YAML: {str(error).splitlines()[0]}.") from None
+
+
+def _parse_json(text: str, source: str) -> Any:
+    """Not as YAML, which takes a number such as 2e-06 for a word."""
+    try:
+        return json.loads(text)
+    except json.JSONDecodeError as error:
+        raise InputError(f"{source}, line {error.lineno}: {error.msg}. It is cut off, or not JSON.") from None
+    except (ValueError, RecursionError):
+        raise InputError(f"{source} holds a number too long or lists too deep to read.") from None
 
 
 def _refuse_repeats(node: yaml.Node | None, source: str) -> None:
@@ -65,7 +76,7 @@ def read_mapping(path: Path) -> dict[str, Any]:
         raise InputError(f"{path} is not UTF-8 text. Save it as UTF-8.") from None
     if len(text) > MAX_BYTES:
         raise InputError(f"{path} is over 1 MB, which is too large for a file of settings.")
-    document = parse_yaml(text, str(path))
+    document = (_parse_json if path.suffix.lower() == ".json" else parse_yaml)(text, str(path))
     if not isinstance(document, dict | None):
         raise InputError(f"{path} holds no settings. Write one 'key: value' on each line.")
     return document or {}

@@ -1,4 +1,4 @@
-"""The one error that users are meant to see."""
+"""The errors that Fogwalk raises on purpose."""
 
 from collections.abc import Iterable
 from difflib import get_close_matches
@@ -6,6 +6,10 @@ from difflib import get_close_matches
 
 class InputError(ValueError):
     """Bad input. The message names the file, the place and the remedy, and is shown with no traceback."""
+
+
+class CancelledError(Exception):
+    """The caller asked a job to stop."""
 
 
 def suggestion(word: str, choices: Iterable[str]) -> str:

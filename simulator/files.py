@@ -17,6 +17,11 @@ def atomic(path: Path) -> Iterator[Path]:
         draft.unlink(missing_ok=True)
 
 
+def drafts(folder: Path) -> list[Path]:
+    """The drafts that a killed process left in this folder."""
+    return list(folder.glob(".draft-" + "[0-9a-f]" * 12 + "*"))
+
+
 def write_bytes(path: Path, data: bytes) -> None:
     with atomic(path) as draft:
         draft.write_bytes(data)

@@ -50,6 +50,8 @@ def test_a_file_as_people_type_it(tmp_path, text):
         ("seed: [1", "line"),
         ("size: 5000", "4096"),
         ("family: mazes", "Did you mean 'maze'"),
+        ("roster: {p1-nn: {teacher: 'my.py:mine'}}", "not in the roster"),
+        ("roster: {oracle: {policy: pilot}}", "does not fit"),
         ("just words", "key: value"),
         ("a: &x [1]\nb: [*x, *x]", "alias"),
         ("a: " + "[" * 5000, "nesting"),

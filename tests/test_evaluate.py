@@ -9,6 +9,7 @@ from scipy import stats
 
 import fogwalk
 from fogwalk import resources
+from fogwalk.jobs import pieces
 from fogwalk.jobs.replay import load_episode
 from simulator.grid.chunks import chunk_paths
 
@@ -45,7 +46,7 @@ def test_the_summary_agrees_with_scipy_and_charges_failures(job):
     )
     assert figures["steps_interval"] == pytest.approx(stats.ttest_1samp(steps, 0).confidence_interval())
     assert figures["steps_vs_teacher_interval"] == pytest.approx(
-        stats.ttest_rel(steps, teacher).confidence_interval()
+        stats.ttest_rel(np.where(solved, steps, np.maximum(steps, teacher)), teacher).confidence_interval()
     )
     assert f"{steps.mean():.1f}" in run.out
     assert run.summary["agents"]["p1-diagonal"]["steps_vs_teacher"] is None
@@ -129,3 +130,64 @@ def test_a_sweep_runs_each_value(job):
     assert [point["agents"]["p1-teacher"]["steps"] for point in points] == [28, alone]
     assert points[0]["maps"]["solvable"] == 1 > points[1]["maps"]["solvable"]
     assert len(Path("run/sweep.csv").read_text().splitlines()) == 3
+
+
+def test_resuming_reads_small_numbers_and_spares_other_files(job):
+    first = job("--eval", 2, "--agents", "oracle", "--density", "0.00001", out="run")
+    for name in (".draft-thesis.md", ".draft-0123456789ab.csv"):
+        Path("run", name).write_text("text")
+    assert job("--eval", 2, "--resume", out="run").bytes == first.bytes
+    assert [path.name for path in Path("run").glob(".*")] == [".draft-thesis.md"]
+
+
+def test_random_starts_keep_the_goal_in_its_corner(job):
+    rows = job("--eval", 8, "--size", 10, "--ends", "random-start", "--agents", "oracle", out="run").rows
+    assert {(row["goal_row"], row["goal_col"]) for row in rows} == {("9", "9")}
+    assert len({(row["start_row"], row["start_col"]) for row in rows}) > 4
+
+
+def test_a_folders_episodes_do_not_depend_on_the_pieces(tmp_path):
+    for index in range(3):
+        fogwalk.save_map(fogwalk.generate_map(index, size=6), tmp_path / f"{index}.txt")
+    source = pieces.folder(tmp_path, pieces.MapFlags(), 0, 0, 50)
+
+    def grids(cells):
+        batches = [piece.load(None)[0] for piece in source.pieces(cells)]
+        return [maps.grid(index) for maps in batches for index in range(maps.n)]
+
+    assert grids(4000) == grids(10**9)
+    assert [grids(4000)[first] for first in (0, 17, 34)] == [
+        fogwalk.generate_map(i, size=6) for i in range(3)
+    ]
+
+
+def test_a_model_named_like_a_shipped_one_is_never_passed_over(job):
+    shutil.copytree(resources.MODELS / "p2-nn", "p1-nn")
+    assert "both" in job("--eval", 1, "--agents", "p1-nn", status=2).err
+    assert job("--eval", 3, "--agents", "./p1-nn", out="run").summary["agents"]["p1-nn"]["bumps"] > 0
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        lambda: fogwalk.evaluate("oracle", 2.5),
+        lambda: fogwalk.evaluate("oracle", []),
+        lambda: fogwalk.run("oracle", "maze.txt"),
+        lambda: fogwalk.generate_map(-1),
+        lambda: fogwalk.generate_map(start=(0.5, 0)),
+        lambda: fogwalk.GridMap([[0, 0], [0]], (0, 0), (0, 1)),
+    ],
+)
+def test_the_api_refuses_plainly(call):
+    with pytest.raises(fogwalk.InputError):
+        call()
+
+
+def test_a_map_does_not_change_with_the_array_that_made_it():
+    walls = np.zeros((3, 3), bool)
+    before = fogwalk.GridMap(walls, (0, 0), (0, 2))
+    walls[:2, 1] = True
+    episodes = fogwalk.evaluate("oracle", [before, fogwalk.GridMap(walls, (0, 0), (0, 2))]).episodes
+    assert [row["moves"] for row in episodes] == [2, 6]
+    with pytest.raises(ValueError, match="read-only"):
+        before.walls[0, 2] = True

@@ -10,6 +10,7 @@ from agents.networks.policy import encoding_for
 from agents.networks.published import NearSighted, Published
 from agents.training.layers import build, graft
 from agents.training.reinforce import DISCOUNT, SMOOTHING, advantages
+from agents.training.repack import repacked
 from agents.training.supply import Listed
 from fogwalk.config import load_config
 from fogwalk.jobs import train
@@ -49,9 +50,17 @@ def test_a_grafted_network_acts_as_the_near_sighted_one_did():
     for actions in np.array_split(fogwalk.run("p1-diagonal", grid).actions, 6):
         wanted = np.asarray(near(NearSighted().observe(episode.known, episode.slots)))
         assert np.asarray(full(Published(False).observe(episode.known, episode.slots))) == pytest.approx(
-            wanted, abs=0.1
+            wanted, abs=0.01
         )
         episode.follow(actions)
+
+
+def test_repacking_changes_no_output():
+    encoding, rng = Published(True), np.random.default_rng(0)
+    model = build(ROSTER["p2-cnn"].network, encoding)
+    model.set_weights([weight + rng.normal(0, 0.01, weight.shape) for weight in model.get_weights()])
+    inputs = {name: rng.random((3, *shape), np.float32) for name, shape in encoding.shapes.items()}
+    assert np.asarray(repacked(model)(inputs)) == pytest.approx(np.asarray(model(inputs)), abs=1e-4)
 
 
 def test_advantages_bootstrap_at_a_cut_and_not_at_the_goal():
@@ -124,7 +133,7 @@ def test_training_from_a_dataset(job):
         "--data",
         "data",
         "--size",
-        12,
+        9,
         "--max-steps",
         60,
         *settings(epochs=4),
@@ -132,6 +141,7 @@ def test_training_from_a_dataset(job):
     )
     with Path("model/history.csv").open() as file:
         assert float(next(csv.DictReader(file))["validation_accuracy"]) > 0.8
+    assert load_model(Path("model")).card.size == (12, 12)
 
 
 def test_a_folder_keeps_its_held_out_maps_out_of_training():

@@ -112,6 +112,18 @@ class UserAgent(Agent):
         self.code, self.sensor = code, code.sensor
         self._child: _Child | None = None
         self._cause = ""
+        with suppress(_FaultError):  # now, so that loading is not timed; a fault shows again in the episode
+            self._ready()
+
+    def _ready(self) -> _Child:
+        if not (self._child and self._child.alive):
+            self._child = _Child()
+            try:
+                self._child.call(LOAD_SECONDS, "load", *self.code.source)
+            except _FaultError:
+                self._child.close()
+                raise
+        return self._child
 
     def reset(self, known: Knowledge, slots: Slots) -> None:
         (slot,) = slots
@@ -119,10 +131,7 @@ class UserAgent(Agent):
         layers = [as_grid(known, layer[slot]) for layer in (known.cells, known.counts, known.visits)]
         here, goal = _cell(known, known.position[slot]), _cell(known, known.goal[slot])
         try:
-            if not (self._child and self._child.alive):
-                self._child = _Child()
-                self._child.call(LOAD_SECONDS, "load", *self.code.source)
-            self._child.call(self.code.seconds, "begin", [self.code.seed, *here, *goal], goal, *layers)
+            self._ready().call(self.code.seconds, "begin", [self.code.seed, *here, *goal], goal, *layers)
         except _FaultError as fault:
             self._cause = str(fault)
 

@@ -8,11 +8,11 @@ import random
 import signal
 import sys
 import threading
-import time
 import traceback
 import types
 from pathlib import Path
-from typing import Any
+from queue import SimpleQueue
+from typing import Any, BinaryIO
 
 import numpy as np
 
@@ -91,10 +91,11 @@ def serve() -> None:
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)  # the user's print() must not reach the replies
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle
-    threading.Thread(target=_leave_with_parent, args=(os.getppid(),), daemon=True).start()
+    inbox: SimpleQueue = SimpleQueue()
+    threading.Thread(target=_listen, args=(requests, inbox), daemon=True).start()
     session = _Session()
-    while requests.peek(1):
-        method, arguments = pickle.load(requests)
+    while True:
+        method, arguments = inbox.get()
         try:
             reply = {"value": getattr(session, method)(*arguments)}
         except BaseException as error:
@@ -103,8 +104,10 @@ def serve() -> None:
         replies.flush()
 
 
-def _leave_with_parent(parent: int) -> None:
-    """An agent that hangs must not outlive a parent that was killed."""
-    while os.getppid() == parent:
-        time.sleep(0.2)
-    os._exit(1)
+def _listen(requests: BinaryIO, inbox: SimpleQueue) -> None:
+    """In a thread, so that the process ends with its parent even while the agent hangs."""
+    try:
+        while True:
+            inbox.put(pickle.load(requests))
+    finally:
+        os._exit(0)

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any, Literal
 
 import yaml
-from pydantic import ValidationError
+from pydantic import Field, ValidationError
 
 from agents.settings import NetworkSettings, Section, SensorName
 from simulator.documents import read_stored
@@ -23,22 +23,25 @@ class Card(Section):
     version: Literal[1] = 1
     agent: str
     sensor: SensorName
-    teacher: str
+    teacher: str = Field(pattern=r"^[\w-]+$")  # a roster name, so never code
     network: NetworkSettings
     masked: bool  # acts among the moves not known to be blocked
-    size: tuple[int, int] | None  # of the maps it was trained on, if they had one size
+    size: tuple[int, int] | None  # of the maps it was trained on; none after a mix of sizes
     corners: bool  # trained from the top left to the bottom right only
+    corner_goal: bool = False  # trained only with the goal at the bottom right
     command: str = ""
     seed: int = 0
     training_seconds: float = 0
     threads: int = 1
-    scores: dict[str, Any] = {}  # noqa: RUF012
-    versions: dict[str, str] = {}  # noqa: RUF012
+    scores: dict[str, Any] = Field(default_factory=dict)
+    versions: dict[str, str] = Field(default_factory=dict)
     sha256: str = ""
 
     def covers(self, shape: tuple[int, int], start: tuple[int, int], goal: tuple[int, int]) -> bool:
-        in_corners = (start, goal) == ((0, 0), (shape[0] - 1, shape[1] - 1))
-        return self.size in (None, shape) and (in_corners or not self.corners)
+        corner_goal = goal == (shape[0] - 1, shape[1] - 1)
+        if self.corners and not (corner_goal and start == (0, 0)):
+            return False
+        return self.size in (None, shape) and (corner_goal or not self.corner_goal)
 
 
 @dataclass(frozen=True)

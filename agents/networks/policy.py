@@ -11,6 +11,7 @@ from agents.networks.published import Published
 from agents.networks.scout import Scout
 from agents.networks.window import Window
 from agents.settings import NetworkSettings
+from simulator.errors import InputError
 from simulator.grid.agent import Agent, Explanation
 from simulator.grid.state import GIVE_UP, Knowledge, Sensor, Slots
 from simulator.jit import kernel
@@ -75,4 +76,6 @@ class NetworkAgent(Greedy):
         def score(known: Knowledge, slots: Slots) -> NDArray[np.float32]:
             return runtime.run(len(slots), lambda part, out: encoding.write(known, slots[part], out))
 
+        if runtime.output_shape != (encoding.outputs,):
+            raise InputError("A model's outputs are not those that its card describes. Train it again.")
         super().__init__(sensor, encoding, model.card.masked, score)

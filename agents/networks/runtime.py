@@ -38,6 +38,7 @@ class Runtime:
             self._runners = {1: _Runner(weights, shapes, 1)}
         except (ValueError, RuntimeError) as error:
             raise InputError(f"A model cannot be run: {error}. Train it again.") from None
+        self.output_shape = tuple(self._runners[1].interpreter.get_output_details()[0]["shape"][1:])
 
     def run(self, count: int, write: Writer) -> NDArray[np.float32]:
         """The outputs for `count` states. `write(part, arrays)` puts those states in the arrays' first rows.

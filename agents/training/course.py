@@ -44,6 +44,7 @@ class PolicyCourse(Course):
         self.validation = syllabus.supply.validation(self.settings.validation_grids)
         self.examples = self._play(syllabus.supply.validation(ACCURACY_GRIDS), self.teacher)
         self.stored: list[Rollouts] = []
+        self.best_near: Arrays = {"steps": np.array(np.inf)}  # and the weights of the best near-sighted round
         self._take_up(
             NearSighted() if self.first_candidate else encoding_for(syllabus.network, syllabus.sensor)
         )
@@ -66,6 +67,7 @@ class PolicyCourse(Course):
 
     def _widen(self) -> None:
         near, critic = self.model, self.reinforcement.critic_variables
+        assign(near.weights, self.best_near)
         self._take_up(encoding_for(self.syllabus.network, self.syllabus.sensor))
         graft(near, self.model)
         assign(self.reinforcement.critic_variables, values_of(critic))
@@ -104,7 +106,7 @@ class PolicyCourse(Course):
         else:
             left = 1 - (index - self.stages.index("reinforce")) / settings.reinforce_rounds
             steps, rate = settings.reinforce_steps, settings.reinforce_rate * left
-        batches = self.syllabus.supply.training(index, max(steps // 200, 256))
+        batches = self.syllabus.supply.training(index, min(max(steps // 200, 256), self.syllabus.supply.most))
         for maps in batches:
             share = steps * maps.n // sum(other.n for other in batches)
             self.reinforcement.run(maps, share, rate, settings.entropy * left, rng)
@@ -124,10 +126,13 @@ class PolicyCourse(Course):
         else:
             checked = self._states(self.examples, relabel=False)
         rollouts = rollout_scores(self.validation, self.learner, self.syllabus.max_steps)
+        if index < self.first_candidate and rollouts[1] <= self.best_near["steps"]:
+            self.best_near = {"steps": np.array(rollouts[1]), **values_of(self.model.weights)}
         return Scores(trained, self.imitation.run(checked), *rollouts)
 
     def snapshot(self) -> Arrays:
         arrays = {**prefixed("variables", values_of(self.variables)), "stored": np.array(len(self.stored))}
+        arrays |= prefixed("near", self.best_near)
         for index, some in enumerate(self.stored):
             arrays |= prefixed(f"stored{index}", pack_maps(some.maps) | pack_results(some.results))
         return arrays
@@ -136,6 +141,7 @@ class PolicyCourse(Course):
         if rounds_done > self.first_candidate > 0:
             self._take_up(encoding_for(self.syllabus.network, self.syllabus.sensor))
         assign(self.variables, section("variables", arrays))
+        self.best_near = section("near", arrays)
         for index in range(arrays["stored"]):
             maps = unpack_maps(packed := section(f"stored{index}", arrays))
             self.stored.append(Rollouts(maps, unpack_results(packed, maps.n), np.arange(maps.n)))

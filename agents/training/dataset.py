@@ -12,6 +12,7 @@ from pydantic import Field, ValidationError
 from agents.networks.published import Published
 from agents.settings import Section
 from agents.training.replay import Rollouts, replay
+from agents.training.supply import Ground, grounds_of
 from simulator.documents import read_stored
 from simulator.errors import InputError, suggestion
 from simulator.files import write_text
@@ -61,10 +62,12 @@ class Dataset:
         self.teacher, self.episodes = names[self._agent], self._manifest.episodes
         self.sensor = Sensor[self._manifest.teachers[self._agent].sensor.upper()]
         self.steps, found = 0, 0
+        self.grounds: set[Ground] = set()
         for chunk in self._chunks():
             if chunk.first != found:
                 break
             found += chunk.maps.n
+            self.grounds |= grounds_of(chunk.maps)
             self.steps += int(chunk.results[self._agent].steps.sum())
         if found != self.episodes:
             raise InputError(

@@ -31,16 +31,17 @@ def build(network: NetworkSettings, encoding: Encoding) -> keras.Model:
         hidden = keras.layers.Dense(units, activation="relu", name=f"hidden_{depth}")(hidden)
     model = keras.Model(inputs, keras.layers.Dense(encoding.outputs, name="logits")(hidden))
     if "local" in inputs and "local" in network.convolutions:
-        _pass_through(model.get_layer("local_convolution"))
+        _pass_through(
+            model.get_layer("local_convolution"), taps=(network.convolutions["local"][1] // 2, -1, 0)
+        )
     return model
 
 
-def _pass_through(convolution: keras.Layer) -> None:
-    """Start each filter as a copy of one cell. Counts are never negative, so a random filter is often dead."""
+def _pass_through(convolution: keras.Layer, taps: tuple[int, ...]) -> None:
+    """Make filters copy one cell of their diagonal: on inputs that are never negative, random ones may be dead."""
     kernel, bias = convolution.get_weights()
-    kernel *= 0.1
-    middle = len(kernel) // 2
-    for index, tap in enumerate((middle, -1, 0)[: kernel.shape[-1]]):
+    kernel = np.abs(kernel) * 0.2
+    for index, tap in enumerate(taps[: kernel.shape[-1]]):
         kernel[tap, tap, 0, index] = 1
     convolution.set_weights([kernel, bias])
 
@@ -55,12 +56,12 @@ def graft(near: keras.Model, full: keras.Model) -> None:
             layer.set_weights([kernel, bias][: len(layer.weights)])
         elif layer.name in trained:
             layer.set_weights(trained[layer.name])
-        elif layer.name == "position_convolution":  # no filter may be dead on a one-hot input
-            layer.set_weights([np.abs(weight) for weight in layer.get_weights()])
+        elif layer.name == "position_convolution":
+            _pass_through(layer, taps=(-1, 0))
     # Ridge regression, so that each of the 2,500 positions adds to the first layer what its `place` did.
     branch = keras.Model(full.input["position"], full.get_layer("position_features").output)
     features = np.asarray(branch(np.eye(SIDE * SIDE, dtype=np.float32).reshape(-1, SIDE, SIDE, 1)))
     gram = features @ features.T
-    gram += np.eye(len(gram), dtype=np.float32) * 1e-3 * gram.diagonal().mean()
+    gram += np.eye(len(gram), dtype=np.float32) * 1e-4 * gram.diagonal().mean()
     wanted = PLACES @ trained["place_dense"][0]
     full.get_layer("position_dense").set_weights([features.T @ np.linalg.solve(gram, wanted)])

@@ -15,7 +15,7 @@ from simulator.archive import Arrays, as_array, as_document, load_arrays, prefix
 from simulator.errors import InputError
 from simulator.grid.agent import Agent
 from simulator.grid.episodes import play
-from simulator.grid.state import SOLVED, Sensor, default_limit
+from simulator.grid.state import SOLVED, Sensor
 from simulator.maps.batch import MapBatch
 
 CHECKPOINT = "checkpoint.npz"
@@ -73,7 +73,7 @@ def rollout_scores(batches: Sequence[MapBatch], agent: Agent, max_steps: int | N
     for maps in batches:
         results = play(maps, agent, max_steps)
         solved.append(results.outcome == SOLVED)
-        steps.append(np.where(solved[-1], results.steps, max_steps or default_limit(maps.shape)))
+        steps.append(results.charged_steps(maps, max_steps))
     return float(np.concatenate(solved).mean()), float(np.concatenate(steps).mean())
 
 

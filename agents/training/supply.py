@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from itertools import groupby
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 import numpy as np
 
@@ -15,9 +15,30 @@ from simulator.maps.recipe import TRAINING, VALIDATION, Recipe
 _MAX_CELLS = 2**29
 
 
+class Ground(NamedTuple):
+    """A kind of map that was trained on."""
+
+    shape: tuple[int, int]
+    corner_start: bool
+    corner_goal: bool
+
+
+def grounds_of(maps: MapBatch) -> set[Ground]:
+    corner_goals = (maps.goals + 1 == maps.shape).all()
+    return {Ground(maps.shape, not maps.starts.any(), bool(corner_goals))}
+
+
+def _ground(recipe: Recipe) -> Ground:
+    ends, (rows, cols) = recipe.corner_map(), recipe.shape
+    fixed_start, fixed_goal = (bool(end) or not recipe.random_ends for end in (recipe.start, recipe.goal))
+    return Ground(
+        recipe.shape, fixed_start and ends.start == (0, 0), fixed_goal and ends.goal == (rows - 1, cols - 1)
+    )
+
+
 class Supply(Protocol):
-    size: tuple[int, int] | None  # if all maps have one
-    corners: bool  # whether all run from the top left to the bottom right
+    grounds: set[Ground]
+    most: int  # maps that one round can hold
 
     def training(self, round_: int, count: int) -> list[MapBatch]:
         """About `count` maps, one batch for each size."""
@@ -40,8 +61,8 @@ class Generated(Supply):
     def __init__(self, mix: Sequence[tuple[Recipe, float]], seed: int) -> None:
         self.mix, self.seed = mix, seed
         recipes = [recipe for recipe, _ in mix]
-        self.size = recipes[0].shape if len({recipe.shape for recipe in recipes}) == 1 else None
-        self.corners = not any(recipe.random_ends or recipe.start or recipe.goal for recipe in recipes)
+        self.grounds = set(map(_ground, recipes))
+        self.most = min(_MAX_CELLS // (recipe.shape[0] * recipe.shape[1]) for recipe in recipes)
 
     def training(self, round_: int, count: int) -> list[MapBatch]:
         total, batches = sum(share for _, share in self.mix), []
@@ -63,18 +84,20 @@ class Listed(Supply):
     """Users' maps, with a seeded share held out."""
 
     def __init__(self, grids: Sequence[GridMap], held_out: float, seed: int) -> None:
-        distinct = {(g.shape, g.walls.tobytes(), g.start, g.goal): g for g in grids}.values()
-        usable = [grid for grid in distinct if batch_of([grid]).shortest[0] > 0]
-        if len(usable) < 2:
+        layouts: dict[tuple, dict[tuple, GridMap]] = {}  # the same walls never stand on both sides
+        for grid in grids:
+            if batch_of([grid]).shortest[0] > 0:
+                layouts.setdefault((grid.shape, grid.walls.tobytes()), {})[grid.start, grid.goal] = grid
+        if len(layouts) < 2:
             raise InputError("Training on a folder needs at least two different maps that have a route.")
-        self.seed = seed
-        order = np.random.default_rng(seed).permutation(len(usable))
-        cut = min(max(round(held_out * len(usable)), 1), len(usable) - 1)
-        self.held, self.trained = [usable[i] for i in order[:cut]], [usable[i] for i in order[cut:]]
-        self.size = usable[0].shape if len({grid.shape for grid in self.trained}) == 1 else None
-        self.corners = all(
-            (g.start, g.goal) == ((0, 0), (g.shape[0] - 1, g.shape[1] - 1)) for g in self.trained
+        groups = [list(alike.values()) for alike in layouts.values()]
+        order = np.random.default_rng(seed).permutation(len(groups))
+        cut = min(max(round(held_out * len(groups)), 1), len(groups) - 1)
+        self.held, self.trained = (
+            [grid for i in side for grid in groups[i]] for side in (order[:cut], order[cut:])
         )
+        self.seed, self.most = seed, len(self.trained)
+        self.grounds = set().union(*map(grounds_of, self._batches(self.trained)))
 
     def training(self, round_: int, count: int) -> list[MapBatch]:
         order = np.random.default_rng([self.seed, round_]).permutation(len(self.trained))

@@ -87,7 +87,7 @@ def _train_and_evaluate(flags: Namespace, maps: MapFlags, config: Config, output
 
     assert output.folder
     card = train(flags.train, config, maps, flags.data, output)
-    config = config.with_values("--sweep", {"agents": [card.teacher, str(output.folder)]})
+    config = config.with_values("--sweep", {"agents": [card.teacher, str(output.folder.resolve())]})
     teacher, trained = resolve(config.agents, config)
     if maps.map:
         source = listed(held_out_maps(config, maps), f"the held-out maps of {maps.map.name}")

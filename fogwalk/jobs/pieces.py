@@ -1,30 +1,33 @@
 """The maps of a job, cut into pieces that any worker can make for itself."""
 
 import hashlib
+from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
 from itertools import groupby
 from pathlib import Path
+from threading import Event
 
 import numpy as np
 
 from simulator.errors import InputError
-from simulator.maps.batch import MapBatch, batch_of
+from simulator.maps.batch import MapBatch, batch_of, joined
 from simulator.maps.formats import describe, map_files, read_map, read_scenario
 from simulator.maps.generate import draw_pairs, generate
 from simulator.maps.gridmap import Cell, GridMap
 from simulator.maps.recipe import Recipe
 
 Loaded = tuple[MapBatch, list[str], int]  # the maps, their names, and how many were drawn to get them
-Loader = Callable[[int, int], Callable[[], Loaded]]
+Load = Callable[[Event | None], Loaded]  # can be pickled; stops early if the event is set
+Loader = Callable[[int, int], Load]
 
 
 @dataclass(frozen=True)
 class Piece:
     first: int
     count: int
-    load: Callable[[], Loaded]  # can be pickled
+    load: Load
 
 
 @dataclass(frozen=True)
@@ -51,18 +54,26 @@ class MapSource:
             first += count
 
 
-def _generated(recipe: Recipe, seed: int, stream: int, first: int, count: int) -> Loaded:
-    maps, drawn = generate(recipe, seed, first, count, stream)
+def _generated(
+    recipe: Recipe, seed: int, stream: int, first: int, count: int, cancel: Event | None
+) -> Loaded:
+    maps, drawn = generate(recipe, seed, first, count, stream, cancel)
     return maps, [], drawn
 
 
 def _pairs(
-    grid: GridMap, seed: int, stream: int, ends: tuple[Cell | None, Cell | None], first: int, count: int
+    grid: GridMap,
+    seed: int,
+    stream: int,
+    ends: tuple[Cell | None, Cell | None],
+    first: int,
+    count: int,
+    _: object,
 ) -> Loaded:
     return draw_pairs(grid, seed, first, count, *ends, stream), [grid.name] * count, count
 
 
-def _listed(grids: Sequence[GridMap]) -> Loaded:
+def _listed(grids: Sequence[GridMap], _: object) -> Loaded:
     return batch_of(grids), [grid.name for grid in grids], len(grids)
 
 
@@ -79,7 +90,10 @@ def generated(recipe: Recipe, seed: int, stream: int, count: int) -> MapSource:
         f"{count:,} {'solvable ' * recipe.solvable}{recipe.shape[0]}x{recipe.shape[1]} {recipe.family} maps"
     )
     about += f" at density {recipe.style.density:g}" * (recipe.family == "random")
-    about += f"{', random ends' * recipe.random_ends}, seed {seed}"
+    about += (
+        f", random {'starts' if recipe.goal else 'goals' if recipe.start else 'ends'}" * recipe.random_ends
+    )
+    about += f", seed {seed}"
     return MapSource(
         [(recipe.shape, count)],
         lambda first, taken: partial(_generated, recipe, seed, stream, first, taken),
@@ -127,23 +141,43 @@ def scenario(path: Path, count: int, map_path: Path | None = None, invert: bool 
     return listed(grids, f"{len(grids):,} of the {len(read.rows):,} usable rows of {path.name}", notes)
 
 
-def folder(
-    path: Path, read: Callable[[Path], GridMap], seed: int, stream: int, count: int, fixed: tuple
-) -> MapSource:
+def _shares(
+    shares: Sequence[tuple[GridMap, int, int, int]], draw: Callable[..., MapBatch], _: object
+) -> Loaded:
+    """From each map, whose episodes begin at `origin`, those numbered `first` up to `end`."""
+    batches, names = [], []
+    for grid, origin, first, end in shares:
+        names += [grid.name] * (end - first)
+        if first == origin:
+            batches.append(batch_of([grid]))
+            first += 1
+        if first < end:
+            batches.append(draw(grid, first=first, count=end - first))
+    return joined(batches), names, len(names)
+
+
+def folder(path: Path, flags: "MapFlags", seed: int, stream: int, count: int) -> MapSource:
     """Episodes shared evenly among the files: each file's own ends first, then seeded pairs."""
-    files, grids = map_files(path), []
-    chosen = _spread(len(files), count)
-    for order, index in enumerate(chosen):
-        grids.append(grid := read(files[index]))
-        if extra := count // len(chosen) + (order < count % len(chosen)) - 1:
-            more = draw_pairs(grid, seed, len(grids), extra, fixed[0], fixed[1], stream)
-            grids += [
-                replace(grid, start=tuple(s), goal=tuple(g))
-                for s, g in zip(more.starts, more.goals, strict=True)
-            ]
-    firsts = list({grid.name: grid for grid in reversed(grids)}.values())[::-1]
-    about = f"{count:,} episodes on {len(chosen):,} of the {len(files):,} maps in {path.resolve().name}"
-    return listed(grids, about, [describe(grid) for grid in firsts])
+    files = map_files(path)
+    grids = [flags.read(files[index]) for index in _spread(len(files), count)]
+    counts = count // len(grids) + (np.arange(len(grids)) < count % len(grids))
+    origins = [0, *counts.cumsum().tolist()]
+    draw = partial(draw_pairs, seed=seed, start=flags.start, goal=flags.goal, stream=stream)
+
+    def loader(first: int, taken: int) -> Load:
+        end = first + taken
+        touched = range(bisect_right(origins, first) - 1, bisect_left(origins, end))
+        shares = [(grids[i], origins[i], max(origins[i], first), min(origins[i + 1], end)) for i in touched]
+        return partial(_shares, shares, draw)
+
+    by_shape = groupby(range(len(grids)), lambda index: grids[index].shape)
+    return MapSource(
+        [(shape, int(counts[list(alike)].sum())) for shape, alike in by_shape],
+        loader,
+        f"{count:,} episodes on {len(grids):,} of the {len(files):,} maps in {path.resolve().name}",
+        f"{_digest(grids)}, start {flags.start}, goal {flags.goal}",
+        [describe(grid) for grid in grids],
+    )
 
 
 @dataclass(frozen=True)
@@ -166,7 +200,9 @@ class MapFlags:
                 raise InputError("A scenario gives its own ends. Leave out --start and --goal.")
             return scenario(self.scen, count, self.map, self.invert)
         if self.map and self.map.is_dir():
-            return folder(self.map, self.read, seed, stream, count, (self.start, self.goal))
+            return folder(self.map, self, seed, stream, count)
         if self.map:
             return pairs(self.read(self.map), seed, stream, count, self.start, self.goal)
-        return generated(replace(recipe, start=self.start, goal=self.goal), seed, stream, count)
+        return generated(
+            replace(recipe, start=self.start, goal=self.goal or recipe.goal), seed, stream, count
+        )

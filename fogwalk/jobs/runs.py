@@ -16,7 +16,7 @@ from fogwalk.config import Config
 from fogwalk.roster import RUNS
 from simulator.documents import read_stored
 from simulator.errors import InputError
-from simulator.files import write_text
+from simulator.files import drafts, write_text
 
 RUN_FILE = "run.json"
 VERSION = 1
@@ -79,6 +79,8 @@ def _difference(old: Any, new: Any, key: str = "") -> str | None:
     if isinstance(old, dict) and isinstance(new, dict):
         found = (_difference(old.get(k), new.get(k), f"{key}.{k}".lstrip(".")) for k in old | new)
         return next(filter(None, found), None)
+    if old != new and key in ("maps", "maps.identity"):
+        return "the maps or their ends differ"
     return None if old == new else f"{key.removeprefix('settings.')} was {old!s:.70} and is now {new!s:.70}"
 
 
@@ -95,10 +97,8 @@ def claimed(name: str, output: Output, job: Mapping[str, Any]) -> Iterator[Path]
         raise InputError(f"{folder} is a file. Give --out a new or empty folder.")
     made = output.folder is None or not folder.exists()
     folder.mkdir(parents=True, exist_ok=True)
-    if output.resume:
-        for draft in folder.glob("**/.draft-*"):
-            draft.unlink()
-    if fresh := not any(folder.iterdir()):
+    left_over = drafts(folder)
+    if fresh := set(folder.iterdir()) <= set(left_over):
         write_text(folder / RUN_FILE, json.dumps(run, indent=2, ensure_ascii=False) + "\n")
     elif not output.resume:
         raise InputError(
@@ -108,6 +108,8 @@ def claimed(name: str, output: Output, job: Mapping[str, Any]) -> Iterator[Path]
         raise InputError(
             f"{folder} holds another job: {difference}. Repeat its flags, or give --out a new folder."
         )
+    for draft in left_over + drafts(folder / "episodes") + drafts(folder / "plots"):
+        draft.unlink()
     try:
         yield folder
     except InputError:

@@ -21,7 +21,6 @@ from fogwalk.reports.curves import plot_curves
 from fogwalk.roster import resolve
 from simulator.errors import InputError, suggestion
 from simulator.files import write_text
-from simulator.grid.state import Sensor
 from simulator.maps.formats import map_files
 from simulator.maps.gridmap import GridMap
 
@@ -83,7 +82,10 @@ def _dataset(folder: Path, teacher: AgentSpec, name: str) -> Dataset:
         raise InputError(
             f"{folder} has no teacher that senses as {name} does. Collect with --agents {teacher.name}."
         )
-    return Dataset(folder, teacher.name if teacher.name in fitting else fitting[0])
+    dataset = Dataset(folder, teacher.name if teacher.name in fitting else fitting[0])
+    if not dataset.steps:
+        raise InputError(f"{folder} holds no decisions. Collect on maps whose start is not the goal.")
+    return dataset
 
 
 def _course(syllabus: Syllabus) -> Course:
@@ -117,52 +119,47 @@ def train(name: str, config: Config, flags: MapFlags, data: Path | None, output:
     teacher, (maps, identity) = _teacher(entry, config), _supply(config, flags)
     dataset = _dataset(data, teacher, name) if data else None
     maps.validation(1)  # a hopeless recipe is refused before TensorFlow loads
-    job: dict[str, Any] = {
+    syllabus = Syllabus(
+        teacher.sensor,
+        entry.network,
+        config.train,
+        teacher.build,
+        maps,
+        config.seed,
+        dataset,
+        config.max_steps,
+    )
+    about_data = dataset and f"{dataset.episodes} episodes, {dataset.steps} decisions of {dataset.teacher}"
+    job = {
         "job": "train",
         "agent": name,
         "settings": settings_of(config, name),
         "maps": identity,
+        "data": about_data,
     }
-    job["data"] = dataset and f"{dataset.episodes} episodes, {dataset.steps} decisions of {dataset.teacher}"
     with claimed(name, output, job) as folder:
         if not (folder / CARD).exists():
             console.say(f"Training {name} in {folder}")
-            from agents.training.tf_setup import export_int8, start
-
-            start(core_count(config), config.seed)
-            sensor = Sensor[entry.sensor.upper()]
-            syllabus = Syllabus(
-                sensor,
-                entry.network,
-                config.train,
-                teacher.build,
-                maps,
-                config.seed,
-                dataset,
-                config.max_steps,
-            )
-            course = _course(syllabus)
-            history = run_rounds(course, folder, lambda history: _record(history, folder))
-            began = time.perf_counter()
-            weights = export_int8(course.model)
+            if isinstance(maps, supply.Listed):
+                write_text(folder / "held-out.txt", "".join(f"{grid.name}\n" for grid in maps.held))
+            weights, seconds = _learn(syllabus, core_count(config), folder)
             card = Card(
                 agent=name,
                 sensor=entry.sensor,
                 teacher=entry.teacher or teacher.name,
                 network=entry.network,
                 masked=config.train.masked,
-                size=maps.size,
-                corners=maps.corners,
                 command=output.command,
                 seed=config.seed,
-                training_seconds=round(history[-1]["seconds"] + time.perf_counter() - began),
+                training_seconds=round(seconds),
                 threads=core_count(config),
                 versions=versions("tensorflow", "keras"),
+                **_trained_on(syllabus),
             )
-            scores = _scores(
-                AgentSpec(name, sensor, entry.policy, model=Model(card, weights)), teacher, syllabus
+            spec = AgentSpec(name, teacher.sensor, entry.policy, model=Model(card, weights))
+            save_model(
+                Model(card.model_copy(update={"scores": _scores(spec, teacher, syllabus)}), weights), folder
             )
-            save_model(Model(card.model_copy(update={"scores": scores}), weights), folder)
         (folder / CHECKPOINT).unlink(missing_ok=True)
     card = load_model(folder).card
     scores = card.scores
@@ -170,8 +167,37 @@ def train(name: str, config: Config, flags: MapFlags, data: Path | None, output:
         f"On {scores['maps']:,} maps that it never trained on, the int8 model solves {scores['solved']:.2%}"
         f" in {scores['steps']:.1f} steps; {scores['teacher']} takes {scores['teacher_steps']:.1f}."
     )
-    console.say(f"Race it: {console.command('--agents', f'{card.teacher},{folder}')}")
+    place = folder.resolve() if str(folder).lower() in config.roster else folder
+    console.say(f"Race it: {console.command('--agents', f'{card.teacher},{place}')}")
     return card
+
+
+def _learn(syllabus: Syllabus, threads: int, folder: Path) -> tuple[bytes, float]:
+    """The exported weights, and the seconds that they took over all sittings."""
+    from agents.training.repack import repacked
+    from agents.training.tf_setup import export_int8, start
+
+    start(threads, syllabus.seed)
+    course = _course(syllabus)
+    history = run_rounds(course, folder, lambda history: _record(history, folder))
+    began = time.perf_counter()
+    weights = export_int8(repacked(course.model) if syllabus.network.inputs == "published" else course.model)
+    return weights, history[-1]["seconds"] + time.perf_counter() - began
+
+
+def _trained_on(syllabus: Syllabus) -> dict[str, Any]:
+    """The card's account of the maps, from which results outside its training are marked."""
+    settings, grounds = syllabus.settings, set()
+    if syllabus.dataset and settings.clone_rounds:
+        grounds |= syllabus.dataset.grounds
+    if not grounds or settings.dagger_rounds or settings.reinforce_rounds or settings.polish_rounds:
+        grounds |= syllabus.supply.grounds
+    shapes = {ground.shape for ground in grounds}
+    return {
+        "size": shapes.pop() if len(shapes) == 1 else None,
+        "corners": all(ground.corner_start and ground.corner_goal for ground in grounds),
+        "corner_goal": all(ground.corner_goal for ground in grounds),
+    }
 
 
 def _scores(spec: AgentSpec, teacher: AgentSpec, syllabus: Syllabus) -> dict[str, Any]:

@@ -21,10 +21,12 @@ from simulator.errors import InputError
 from simulator.grid.agent import Agent
 from simulator.grid.chunks import Chunk, chunk_path, load_chunk, save_chunk
 from simulator.grid.episodes import play
+from simulator.grid.state import BYTES_PER_CELL
 from simulator.maps.batch import batch_of
 from simulator.maps.gridmap import GridMap
 
 Advance = Callable[[int], None]  # told of episodes as they finish
+_WORKING_BYTES = 4 * 2**30  # huge maps use fewer cores, unless --workers says otherwise
 _WARMING = threading.Lock()
 _WARMED: set[tuple] = set()
 
@@ -62,7 +64,7 @@ def _warm_up(spec: AgentSpec, agent: Agent) -> None:
 def play_piece(
     piece: Piece, field: Field, cancel: threading.Event | None = None, advance: Advance | None = None
 ) -> Chunk:
-    maps, names, drawn = piece.load()
+    maps, names, drawn = piece.load(cancel)
     results = []
     for spec in field.specs:
         with closing(spec.build()) as agent:
@@ -125,6 +127,13 @@ def _cluster(field: Field, address: str) -> Iterator[_Pool]:
             raise InputError(f"The cluster at {address} failed: {error}. Go on with --resume.") from None
 
 
+def _result(future: Future) -> Chunk:
+    while not future.done():
+        with suppress(TimeoutError):  # on Windows, Ctrl-C cannot break into a wait with no time limit
+            future.result(timeout=0.2)
+    return future.result()
+
+
 def play_all(
     source: MapSource,
     specs: Sequence[AgentSpec],
@@ -137,7 +146,11 @@ def play_all(
     field = Field(tuple(specs), config.max_steps, config.known_shortest)
     slow = any(spec.model or spec.code or (spec.search and spec.search.textbook) for spec in specs)
     pieces = source.pieces(1_250_000 if slow else 10_000_000)
-    opened = _cluster(field, scheduler) if scheduler else _threads(field, core_count(config), folder, advance)
+    largest = max(rows * cols for (rows, cols), _ in source.runs)
+    workers = config.workers or max(
+        min(core_count(config), _WORKING_BYTES // (2 * BYTES_PER_CELL * largest)), 1
+    )
+    opened = _cluster(field, scheduler) if scheduler else _threads(field, workers, folder, advance)
     with opened as pool:
         pending: deque[Future | Path] = deque()
         while True:
@@ -149,7 +162,7 @@ def play_all(
             if not pending:
                 return
             head = pending.popleft()
-            chunk = load_chunk(head, len(specs)) if isinstance(head, Path) else head.result()
+            chunk = load_chunk(head, len(specs)) if isinstance(head, Path) else _result(head)
             if isinstance(head, Path) or not pool.reports:
                 advance(chunk.maps.n * len(specs))
             if folder and not (isinstance(head, Path) or pool.reports):

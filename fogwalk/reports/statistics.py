@@ -10,8 +10,7 @@ from numpy.typing import NDArray
 
 from agents.spec import AgentSpec
 from simulator.grid.chunks import Chunk
-from simulator.grid.episodes import Results
-from simulator.grid.state import OUTCOME_NAMES, SOLVED, default_limit
+from simulator.grid.state import OUTCOME_NAMES, SOLVED
 from simulator.maps.batch import MapBatch
 
 Z = 1.959963984540054
@@ -57,9 +56,11 @@ class Mean:
         return [mean - half, mean + half]
 
 
-def charged_steps(results: Results, maps: MapBatch, max_steps: int | None) -> NDArray[np.int64]:
-    """Steps, with a failed episode charged the limit."""
-    return np.where(results.outcome == SOLVED, results.steps, max_steps or default_limit(maps.shape))
+def teacher_indices(specs: Sequence[AgentSpec]) -> dict[int, int]:
+    """For each agent whose teacher runs too, where that teacher stands."""
+    sources = [spec.source for spec in specs]
+    taught = (index for index, spec in enumerate(specs) if spec.teacher and spec.teacher != spec.source)
+    return {index: sources.index(specs[index].teacher) for index in taught if specs[index].teacher in sources}
 
 
 def outside_training(spec: AgentSpec, maps: MapBatch) -> NDArray[np.bool_]:
@@ -74,13 +75,13 @@ class Tally:
 
     def __init__(self, specs: Sequence[AgentSpec], max_steps: int | None) -> None:
         self.specs, self.max_steps = specs, max_steps
-        names = [spec.source for spec in specs]
-        self.teachers = [names.index(s.teacher) if s.teacher and s.teacher in names else None for s in specs]
+        self.teachers = teacher_indices(specs)
         self.maps = self.routable = self.drawn = 0
         self.shortest = Mean()
         self.means: list[dict[str, Mean]] = [defaultdict(Mean) for _ in specs]
         self.outcomes: list[Counter[int]] = [Counter() for _ in specs]
         self.causes: list[str] = [""] * len(specs)
+        self.faults = [0] * len(specs)
         self.seconds, self.outside = np.zeros(len(specs)), np.zeros(len(specs), np.int64)
 
     def add(self, chunk: Chunk) -> None:
@@ -89,12 +90,13 @@ class Tally:
         self.drawn += chunk.drawn
         self.routable += int(routable.sum())
         self.shortest.add(maps.shortest[routable])
-        charged = [charged_steps(results, maps, self.max_steps) for results in chunk.results]
+        charged = [results.charged_steps(maps, self.max_steps) for results in chunk.results]
         for index, results in enumerate(chunk.results):
             means, steps, solved = self.means[index], charged[index], results.outcome == SOLVED
             moves, known = steps - results.bumps, results.known_shortest
             self.outcomes[index].update(dict(enumerate(np.bincount(results.outcome).tolist())))
             self.causes[index] = self.causes[index] or next(iter(results.faults.values()), "")
+            self.faults[index] += len(results.faults)
             self.seconds[index] += results.seconds
             self.outside[index] += outside_training(self.specs[index], maps).sum()
             means["seconds_each"].add(np.array([results.seconds / maps.n]))
@@ -113,8 +115,11 @@ class Tally:
                 ("known_over_shortest", known / np.maximum(maps.shortest, 1), solved & (known > 0)),
             ):
                 means[name].add(values[counted])
-            if (teacher := self.teachers[index]) is not None:
-                means["steps_vs_teacher"].add((steps - charged[teacher])[routable])
+            if (teacher := self.teachers.get(index)) is not None:
+                gap = (
+                    steps - charged[teacher]
+                )  # a failure is no gain, even where the teacher passed the limit
+                means["steps_vs_teacher"].add(np.where(solved, gap, np.maximum(gap, 0))[routable])
 
     def _agent(self, index: int) -> dict[str, Any]:
         spec, means, solved = self.specs[index], self.means[index], self.outcomes[index][SOLVED]
@@ -126,7 +131,7 @@ class Tally:
             figures |= {name: means[name].value, f"{name}_interval": means[name].interval}
         each, between_chunks = self.seconds[index] / self.maps, means["seconds_each"].interval
         half = between_chunks and (between_chunks[1] - between_chunks[0]) / 2
-        teacher = self.teachers[index]
+        teacher = self.teachers.get(index)
         return figures | {
             "seconds": float(self.seconds[index]),
             "seconds_each": float(each),
@@ -135,6 +140,7 @@ class Tally:
             "hybrid": spec.hybrid,
             "outside_training": int(self.outside[index]),
             "outcomes": {name: self.outcomes[index][code] for code, name in enumerate(OUTCOME_NAMES) if code},
+            "errors": self.faults[index],
             "first_error": self.causes[index] or None,
         }
 

@@ -100,7 +100,7 @@ def agent_notes(summary: Mapping[str, Any]) -> list[str]:
     for name, figures in agents.items():
         if figures["first_error"]:
             notes.append(
-                f"{name} failed in {figures['outcomes']['error']:,} episodes, first with: {figures['first_error']}"
+                f"{name} failed in {figures['errors']:,} episodes, first with: {figures['first_error']}"
             )
     return notes
 

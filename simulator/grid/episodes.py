@@ -9,6 +9,7 @@ from typing import cast
 import numpy as np
 from numpy.typing import NDArray
 
+from simulator.errors import CancelledError
 from simulator.grid import rules
 from simulator.grid.agent import Agent, CompiledAgent
 from simulator.grid.state import (
@@ -17,6 +18,7 @@ from simulator.grid.state import (
     FREE,
     NO_LIMIT,
     RUNNING,
+    SOLVED,
     UNREACHABLE,
     Knowledge,
     Sensor,
@@ -33,10 +35,6 @@ from simulator.maps.gridmap import GridMap
 from simulator.maps.search import shortest_lengths
 
 BATCH_BYTES = 48 * 2**20
-
-
-class CancelledError(Exception):
-    """The caller asked a run to stop."""
 
 
 @dataclass
@@ -56,6 +54,10 @@ class Results:
 
     def actions(self, index: int) -> NDArray[np.uint8]:
         return self.trails[self.offsets[index] : self.offsets[index] + self.steps[index]]
+
+    def charged_steps(self, maps: MapBatch, max_steps: int | None) -> NDArray[np.int64]:
+        """Steps, with a failed episode charged the limit."""
+        return np.where(self.outcome == SOLVED, self.steps, max_steps or default_limit(maps.shape))
 
 
 def step_limit(agent: Agent, shape: tuple[int, int], max_steps: int | None) -> int:

@@ -1,9 +1,11 @@
 """Seeded maps. Map i of seed s depends on (s, i) and its stream alone, however the maps are batched."""
 
+from threading import Event
+
 import numpy as np
 from numpy.typing import NDArray
 
-from simulator.errors import InputError
+from simulator.errors import CancelledError, InputError
 from simulator.jit import kernel
 from simulator.maps import families
 from simulator.maps.batch import MapBatch, scored
@@ -28,21 +30,24 @@ def _draw_ends(
     """Put each chosen end on a random free cell apart from the other end, or on the last cell tried."""
     _, rows, cols = walls.shape
     for i in which:
-        for _ in range(20 * rows * cols):
-            row, col = below(rngs[i], rows), below(rngs[i], cols)
+        row = col = 0
+        for attempt in range(1000 + rows * cols):
+            if attempt < 1000:
+                row, col = below(rngs[i], rows), below(rngs[i], cols)
+            else:  # nearly all is wall: look at every cell once
+                row, col = ((row + 1) % rows, 0) if col + 1 == cols else (row, col + 1)
             if not walls[layout[i], row, col] and (row != other[i, 0] or col != other[i, 1]):
                 break
         ends[i, 0], ends[i, 1] = row, col
 
 
 def _fixed_ends(count: int, start: Cell | None, goal: Cell | None) -> tuple[NDArray, NDArray]:
-    return np.tile(np.array(start or (-1, -1), np.int64), (count, 1)), np.tile(
-        np.array(goal or (-1, -1), np.int64), (count, 1)
-    )
+    starts, goals = (np.full((count, 2), end or -1, np.int64) for end in (start, goal))
+    return starts, goals
 
 
 def generate(
-    recipe: Recipe, seed: int, first: int, count: int, stream: int = EVALUATION
+    recipe: Recipe, seed: int, first: int, count: int, stream: int = EVALUATION, cancel: Event | None = None
 ) -> tuple[MapBatch, int]:
     """Maps `first` to `first + count`, and how many were drawn to get them."""
     rows, cols = recipe.shape
@@ -57,6 +62,8 @@ def generate(
         for _ in range(tries):
             if not len(pending):
                 break
+            if cancel and cancel.is_set():
+                raise CancelledError
             drawn += len(pending)
             for i in pending.tolist():
                 family(walls[i], rngs[i], recipe.style)
@@ -67,14 +74,15 @@ def generate(
             shortest[pending] = shortest_lengths(walls, pending, starts[pending], goals[pending])
             pending = pending[(shortest[pending] < 0) & recipe.solvable]
         if len(pending):
+            by_density = recipe.family == "random"
+            remedy = (
+                f" at density {recipe.style.density:g}. Lower --density"
+                if by_density
+                else ". Choose other ends"
+            )
             raise InputError(
-                f"No solvable {rows}x{cols} {recipe.family} map turned up in {tries:,} tries"
-                + (
-                    f" at density {recipe.style.density:g}. Lower --density"
-                    if recipe.family == "random"
-                    else ". Choose other ends or settings"
-                )
-                + ", or keep maps with no route by --set solvable=false."
+                f"No solvable {rows}x{cols} {recipe.family} map turned up in {tries:,} tries{remedy},"
+                " or keep maps with no route by --set solvable=false."
             )
     return MapBatch(walls, layout, starts, goals, shortest), drawn
 

@@ -1,5 +1,6 @@
 """One map: walls, a start and a goal."""
 
+import operator
 from dataclasses import dataclass
 
 import numpy as np
@@ -27,16 +28,25 @@ class GridMap:
     name: str = ""
 
     def __post_init__(self) -> None:
-        walls = np.ascontiguousarray(self.walls, dtype=np.bool_)
+        try:
+            walls = np.ascontiguousarray(self.walls, dtype=np.bool_)
+        except ValueError:
+            raise InputError("Walls must be a table whose rows all have the same length.") from None
         if walls.ndim != 2:
             raise InputError(f"Walls must be a table of rows and columns, not of shape {walls.shape}.")
         check_size(*walls.shape)
+        if walls.flags.writeable:  # a map never changes, so that its ends stay free and maps can share walls
+            walls = walls.copy()
+            walls.flags.writeable = False
         object.__setattr__(self, "walls", walls)
         for end in ("start", "goal"):
             object.__setattr__(self, end, self._free_cell(end, getattr(self, end)))
 
     def _free_cell(self, end: str, cell: Cell) -> Cell:
-        row, col = (int(value) for value in cell)
+        try:
+            row, col = map(operator.index, cell)
+        except (TypeError, ValueError):
+            raise InputError(f"The {end} cannot be {cell!r:.60}. Give (row, col).") from None
         rows, cols = self.shape
         where = f"{self.name + ': the' if self.name else 'The'} {end} {row},{col}"
         if not (0 <= row < rows and 0 <= col < cols):
