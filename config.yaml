@@ -69,10 +69,12 @@ recipes:  # what a roster entry's `recipe` changes in `train`; these made the sh
     dagger_rounds: 0
     reinforce_rounds: 10
     reinforce_steps: 2000000
-    revisit_cost: 0.2
+    entropy: 0.02
+    revisit_cost: 0.05
+    practice_steps: 2000
     polish_rounds: 1
     validation_grids: 2000
-    mix: [{density: 0.35, share: 0.5}]
+    mix: [{density: 0.37, share: 0.8}]
   window:
     clone_rounds: 10
     dagger_rounds: 0
