@@ -43,6 +43,7 @@ train:
 
   clone_rounds: 2         # the teacher drives
   dagger_rounds: 4        # the network drives and the teacher labels
+  patience: 4             # past this many visits to a cell, the teacher leads it to a new one
   grids: 200              # fresh grids in each of those rounds
   epochs: 1               # passes over the stored episodes in each
   states: 100000          # steps of earlier rounds stay stored up to this many; the oldest leave first
@@ -147,7 +148,17 @@ presets:
       polish_steps: 10000
       validation_grids: 200
   imitation:              # cloning and DAgger alone, on every input
-    train: {clone_rounds: 2, dagger_rounds: 8, reinforce_rounds: 0, polish_rounds: 0, validation_grids: 300}
+    train:
+      mix: []
+      clone_rounds: 2
+      dagger_rounds: 8
+      reinforce_rounds: 0
+      polish_rounds: 0
+      grids: 500
+      states: 1
+      batch: 128
+      learning_rate: 0.0004
+      validation_grids: 100
   published:              # the published recipe, with its dead ends: 6 epochs of cloning on 400 grids, by SGD
     train:
       masked: false

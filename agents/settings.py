@@ -55,6 +55,7 @@ class TrainSettings(Section):
     held_out: float = Field(gt=0, lt=1)
     clone_rounds: Rounds
     dagger_rounds: Rounds
+    patience: int = Field(ge=1, le=1000)
     grids: int = Field(ge=1, le=100_000)
     epochs: int = Field(ge=1, le=1000)
     states: int = Field(ge=1, le=10_000_000)

@@ -25,6 +25,22 @@ from simulator.maps.batch import MapBatch
 ACCURACY_GRIDS = 50
 
 
+class _Escorted(Agent):
+    """DAgger's driver. The teacher leads a lost learner out: circling would fill the store and teach little."""
+
+    def __init__(self, learner: Greedy, teacher: Agent, patience: int) -> None:
+        self.learner, self.teacher, self.patience, self.sensor = learner, teacher, patience, learner.sensor
+        self.led = np.zeros(self.max_batch, np.bool_)
+
+    def reset(self, known: Knowledge, slots: Slots) -> None:
+        self.teacher.reset(known, slots)
+
+    def act(self, known: Knowledge, slots: Slots) -> NDArray[np.int64]:
+        visits = known.visits[slots, known.position[slots]]
+        self.led[slots] = (visits > self.patience) | (self.led[slots] & (visits > 1))
+        return np.where(self.led[slots], self.teacher.act(known, slots), self.learner.act(known, slots))
+
+
 class PolicyCourse(Course):
     """With polish rounds, all earlier rounds train only the near-sighted part of a published network."""
 
@@ -86,7 +102,11 @@ class PolicyCourse(Course):
         self.imitation.optimizer.learning_rate = settings.learning_rate * (1 - progress * settings.anneal)
         from_dataset = dataset is not None and self.stages[index] == "clone"
         if not from_dataset:
-            driver = self.teacher if self.stages[index] == "clone" else self.learner
+            driver = (
+                self.teacher
+                if self.stages[index] == "clone"
+                else _Escorted(self.learner, self.teacher, settings.patience)
+            )
             fresh = self._play(self.syllabus.supply.training(index, settings.grids), driver)
             while self.stored and sum(some.steps for some in self.stored + fresh) > settings.states:
                 self.stored.pop(0)
