@@ -138,7 +138,7 @@ recipes:  # what a roster entry's `recipe` changes in `train`; these made the sh
       - {family: traps, size: 64, ends: random, share: 0.25}
 
 presets:
-  quick:                  # a network to race within about a minute
+  quick:                  # a network to race within a minute or two
     train:
       clone_rounds: 2
       dagger_rounds: 0

@@ -26,7 +26,7 @@ class Dealer:
         self._hand = min(max(POOL_BYTES // (slots * rows * cols), 1), LARGEST_HAND)
         size = slots * self._hand
         starts, goals = np.zeros((2, size, 2), np.int64)
-        walls = task.grid.walls[None] if task.grid else np.zeros((size, rows, cols), np.bool_)
+        walls = task.grid.walls[None].copy() if task.grid else np.zeros((size, rows, cols), np.bool_)
         layout = np.zeros(size, np.int64) if task.grid else np.arange(size)
         self.pool = MapBatch(walls, layout, starts, goals, np.zeros(size, np.int64))
         self._seeds, self._drawn, self._next, self._end = np.zeros((4, slots), np.int64)

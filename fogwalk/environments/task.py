@@ -51,7 +51,7 @@ def _cell(name: str, value: Any) -> Cell | None:
 
 def _fixed_map(source: object, start: Cell | None, goal: Cell | None) -> GridMap:
     if isinstance(source, GridMap):
-        return GridMap(source.walls.copy(), start or source.start, goal or source.goal, source.name)
+        return GridMap(source.walls, start or source.start, goal or source.goal, source.name)
     if not isinstance(source, str | PathLike):
         raise InputError(f"{NAME}: map cannot be a {type(source).__name__}. Give a GridMap or a file's path.")
     from simulator.maps.formats import read_map

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from agents.spec import AgentSpec
 from fogwalk import console
 from fogwalk.launch import Recording
-from fogwalk.reports.statistics import charged_steps
+from fogwalk.reports.statistics import teacher_indices
 from simulator.grid.chunks import Chunk
 from simulator.grid.state import SOLVED
 from simulator.maps.gridmap import GridMap
@@ -60,12 +60,7 @@ class Evidence:
 
     def __init__(self, specs: Sequence[AgentSpec], max_steps: int | None) -> None:
         self.specs, self.max_steps = specs, max_steps
-        sources = [spec.source for spec in specs]
-        self.teachers = {
-            index: sources.index(spec.teacher)
-            for index, spec in enumerate(specs)
-            if spec.teacher and spec.teacher in sources and spec.teacher != spec.source
-        }
+        self.teachers = teacher_indices(specs)
         self.routable = 0
         self.shortest = Histogram()
         self.moves = [Histogram() for _ in specs]  # of solved episodes
@@ -80,7 +75,7 @@ class Evidence:
     def add(self, chunk: Chunk) -> None:
         routable = np.flatnonzero(chunk.maps.shortest >= 0)
         shortest = chunk.maps.shortest[routable]
-        steps = np.stack([charged_steps(r, chunk.maps, self.max_steps)[routable] for r in chunk.results])
+        steps = np.stack([r.charged_steps(chunk.maps, self.max_steps)[routable] for r in chunk.results])
         solved = np.stack([results.outcome[routable] == SOLVED for results in chunk.results])
         self.shortest.add(shortest)
         for agent, results in enumerate(chunk.results):

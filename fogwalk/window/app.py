@@ -1,6 +1,7 @@
 """The event loop: it hands input to commands, lets time pass, and draws when something has changed."""
 
 import gc
+import math
 import time
 from collections.abc import Callable
 from functools import partial
@@ -26,6 +27,7 @@ from simulator.drawing.pen import Pen, Point
 from simulator.grid.arena import OUTSIDE_TRAINING
 
 FRAMES_A_SECOND = 60
+BOARD_SECONDS = 0.006  # a slow frame leaves some boards to the next, so that the race keeps its pace
 TIP_SECONDS = 0.35
 LINGER_SECONDS = 0.1  # pygame_gui takes a few frames to finish a change of look
 _CAVEATS = {OUTSIDE_TRAINING: "Outside training: it never saw a map of this size, or with these ends."}
@@ -52,6 +54,7 @@ class App:
         self._dialog_name: str | None = None
         self._backdrop: pygame.Surface | None = None  # the dimmed window behind a dialog
         self._fitted: object = None
+        self._cards: list[Rect] = []
         self._clicked_at: Point | None = None  # no tooltip is due until the pointer leaves this
         self._held: set[int] = set()
         self._stirred_at = self._drawn_at = time.monotonic()
@@ -237,8 +240,13 @@ class App:
 
     def _draw_stage(self, seconds: float) -> None:
         pen, layout, session = self.pen, self.layout, self.session
-        pen.fill(pen.surface.get_rect(), pen.theme.page)
+        cards = [card.rect for card in session.arena.cards(pen, layout.stage)]
+        undisturbed = self._drawn_at > self._stirred_at and cards == self._cards and not self.dialog
+        if undisturbed and session.playback.playing:
+            session.viewing.deadline = time.perf_counter() + BOARD_SECONDS
+        pen.fill_around(pen.surface.get_rect(), pen.theme.page, cards)
         session.arena.draw(pen, layout.stage, session.playback.time)
+        session.viewing.deadline, self._cards = math.inf, cards
         panels.draw_top_bar(pen, layout.top, session.shortest)
         pen.box(layout.tools, pen.theme.panel)
         standings, at = (

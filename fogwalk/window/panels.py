@@ -93,17 +93,20 @@ def draw_transport(pen: Pen, layout: Layout, playback: Playback) -> None:
         pen.box(Rect(words.x - pen.px(7), y - pen.px(4), pen.px(1.5), pen.px(8)), theme.ink, 0)
     pitch = min(track.height // len(lanes), pen.px(8))
     head = track.x + round(track.width * playback.time / total)
+    columns, height = np.ceil(np.arange(track.width + 1) * total / track.width), pitch - max(pitch // 4, 1)
+    notch = pygame.Surface((pen.px(1), max(height * 2 // 3, 2)), 0, pen.surface)
+    notch.fill(theme.ink)
     for index, lane in enumerate(lanes):
         top = track.centery - pitch * len(lanes) // 2 + index * pitch
-        bar = Rect(track.x, top, track.width, pitch - max(pitch // 4, 1))
+        bar = Rect(track.x, top, track.width, height)
         pen.box(bar, theme.raised, 0)
         bar.width = round(track.width * lane.steps / total)
         pen.box(bar, mix(theme.panel, theme.player(index), 0.45), 0)
         pen.box(Rect(bar.topleft, (min(bar.width, head - bar.x), bar.height)), theme.player(index), 0)
-        columns = np.arange(track.width + 1) * total / track.width
-        firsts = np.searchsorted(lane.marks, np.ceil(columns).astype(lane.marks.dtype))
-        for x in np.flatnonzero(np.diff(firsts)).tolist():
-            pen.surface.fill(theme.ink, (track.x + x, bar.y, pen.px(1), max(bar.height * 2 // 3, 2)))
+        if not len(lane.marks):
+            continue
+        firsts = np.searchsorted(lane.marks, columns.astype(lane.marks.dtype))
+        pen.surface.fblits([(notch, (track.x + x, bar.y)) for x in np.flatnonzero(np.diff(firsts)).tolist()])
     pen.box(Rect(head - pen.px(2), track.y - pen.px(1), pen.px(4), track.height + pen.px(2)), theme.ink, 2)
     speed, middle = playback.speed, layout.transport.right - pen.px(69)
     if math.isinf(speed):

@@ -100,10 +100,11 @@ class Board:
         fills, lines = _packed_palettes(pen.theme)
         colours = fills.take(codes)
         if view.scale >= LINED:  # the first pixel of a cell is taken from a second, darker copy
-            colours = np.block([[colours, edges := lines.take(codes)], [edges, edges]])
+            plain, colours = colours, np.tile(lines.take(codes), (2, 2))
+            colours[: len(plain), : plain.shape[1]] = plain
             across[1:] += (np.diff(across) > 0) * codes.shape[1]
             down[1:] += (np.diff(down) > 0) * codes.shape[0]
-        self._pixels = colours.take(across, axis=1).take(down, axis=0)
+        self._pixels = colours.take(across, axis=1, mode="clip").take(down, axis=0, mode="clip")
 
     def _cells_under(self, first: float, pixels: int, axis: int) -> NDArray[np.intp]:
         cells = np.floor((first + 0.5 + np.arange(pixels)) / self.view.scale).astype(np.intp)
@@ -121,6 +122,12 @@ class Board:
         origin = [[view.top - view.rect.y + inset], [view.left - view.rect.x + inset]]
         y, x = np.floor(cells * view.scale + origin).astype(np.intp)
         height, width = side + span * reach[0], side + span * reach[1]
+        if min(y.min(), x.min()) >= 0 and y.max() + height <= rows and x.max() + width <= cols:
+            shape = (rows - height + 1, cols - width + 1, height, width)  # every patch of that size, in place
+            np.ndarray(shape, np.uint32, self._pixels, strides=self._pixels.strides * 2)[y, x] = packed(
+                colour
+            )
+            return
         if view.rect.size != view.extent:
             shown = (y > -height) & (y < rows) & (x > -width) & (x < cols)
             y, x = y[shown], x[shown]

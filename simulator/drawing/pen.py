@@ -130,6 +130,24 @@ def marker(player: int, radius: int, theme: Theme) -> Surface:
     return smooth(2 * math.ceil(radius * 1.3 + 2), theme.panel, paint)
 
 
+@lru_cache(64)
+def _uncovered(area: tuple[int, ...], covers: tuple[tuple[int, ...], ...]) -> list[Rect]:
+    """The parts of `area` that lie outside all the covers."""
+    parts = [Rect(area)]
+    for cover in map(Rect, covers):
+        whole, parts = parts, []
+        for part in whole:
+            if not (hole := part.clip(cover)):
+                parts.append(part)
+                continue
+            above = Rect(part.x, part.y, part.width, hole.top - part.top)
+            below = Rect(part.x, hole.bottom, part.width, part.bottom - hole.bottom)
+            left = Rect(part.x, hole.y, hole.left - part.left, hole.height)
+            right = Rect(hole.right, hole.y, part.right - hole.right, hole.height)
+            parts += filter(None, (above, below, left, right))
+    return parts
+
+
 @dataclass(frozen=True)
 class Pen:
     """Draws on one surface. Places are in pixels; sizes are in points, each `scale` pixels."""
@@ -194,6 +212,11 @@ class Pen:
         else:
             self.surface.fill(colour, rect)
 
+    def fill_around(self, rect: Rect, colour: Colour, covers: Sequence[Rect]) -> None:
+        """Fill `rect`, and leave the pixels under `covers` as they are."""
+        for part in _uncovered(tuple(rect), tuple(map(tuple, covers))):
+            self.fill(part, colour)
+
     def paste(self, image: NDArray[np.uint32], rect: Rect) -> None:
         if (pixels := self._pixels(rect)) is not None:
             pixels[:] = image
@@ -201,6 +224,9 @@ class Pen:
             self.surface.blit(pygame.image.frombuffer(image.data, rect.size, "BGRA"), rect)
 
     def box(self, rect: Rect, colour: Colour, radius: float = 8, border: Colour | None = None) -> None:
+        if not (radius or border):
+            self.fill(rect, colour)
+            return
         if border:
             self.box(rect, border, radius)
             rect, radius = rect.inflate(-2 * self.px(1), -2 * self.px(1)), radius - 1

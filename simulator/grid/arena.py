@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass, field
+from time import perf_counter
 from typing import NamedTuple
 
 from pygame import Rect
@@ -68,6 +69,7 @@ class Viewing:
     truth: bool = True  # whether the true grid is shown
     hover: tuple[int, Cell] | None = None  # a card and a cell on it
     slack: int = 0  # steps by which an explanation may lag while the race moves
+    deadline: float = math.inf  # by `perf_counter`; after it, a board may keep its last picture for one frame
 
 
 class Card(NamedTuple):
@@ -80,6 +82,7 @@ class GridArena:
     def __init__(self, grid: GridMap, players: list[Player], viewing: Viewing | None = None) -> None:
         self.grid, self.players, self.viewing = grid, players, viewing or Viewing()
         self._terrain = Terrain(grid)
+        self._fresh: set[int] = set()  # the cards that the last frame painted
 
     def lanes(self) -> list[Lane]:
         return [Lane(p.trace.steps, p.trace.finished, p.trace.disagreements) for p in self.players]
@@ -166,7 +169,13 @@ class GridArena:
 
     def draw(self, pen: Pen, area: Rect, time: float) -> None:
         laid_out = self.cards(pen, area)
-        for card in laid_out:
+        fresh, self._fresh = self._fresh, set()
+        for card in sorted(laid_out, key=lambda card: (card.owner >= 0, card.owner in fresh)):
+            if card.owner >= 0 and card.owner in fresh and perf_counter() > self.viewing.deadline:
+                continue
+            self._fresh.add(card.owner)
+            for y in (card.rect.top, card.rect.bottom - pen.px(8)):  # behind the round corners
+                pen.fill(Rect(card.rect.x, y, card.rect.width, pen.px(8)), pen.theme.page)
             pen.box(card.rect, pen.theme.panel)
             if card.owner == TRUTH:
                 self._draw_truth(pen, card, time)
