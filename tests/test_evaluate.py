@@ -61,7 +61,7 @@ def test_maps_without_a_route_stay_out_of_the_rates():
 
 
 def test_resuming_plays_only_what_is_missing(job):
-    whole = job("--eval", 130, *FIELD, "--seed", 4, "--size", 20, out="run")
+    whole = job("--eval", 130, *FIELD, "--seed", 4, out="run")
     kept, *_, lost = chunk_paths(Path("run"))
     for path in (lost, Path("run/episodes.csv")):
         path.unlink()

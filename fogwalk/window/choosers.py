@@ -119,7 +119,7 @@ class Gallery(Dialog):
 
 
 class Racers(Dialog):
-    title, size = "Who races", (900, 540)
+    title, size = "Who races", (900, 616)
 
     def _candidates(self) -> dict[str, str]:
         """Each source that can race, and a few words about it."""
@@ -148,13 +148,13 @@ class Racers(Dialog):
                     tip,
                 )
         self.caption(f"or pick any, up to {MOST_RACERS}", 264, 74)
-        for (name, about), rect in self.paged(list(candidates.items()), (24, 102, 852, 366), 2, 7):
+        for (name, about), rect in self.paged(list(candidates.items()), (24, 102, 852, 452), 2, 9):
             player = session.field.index(name) if name in session.field else None
             face = Face(label(name), "faster", about, player=player, left=True, bold=True)
             self.button(
                 rect, face, partial(session.toggle_racer, name), selected=player is not None, tip=about
             )
-        self.button((776, 484, 100, 36), Face("Done", bold=True), self.close, "primary")
+        self.button((776, 566, 100, 36), Face("Done", bold=True), self.close, "primary")
 
 
 class Help(Dialog):
