@@ -15,7 +15,7 @@ from fogwalk import resources
 from fogwalk.config import load_config
 from fogwalk.roster import resolve
 from simulator.grid.episodes import Episode, play
-from simulator.grid.state import Sensor, as_grid
+from simulator.grid.state import LEFT, RIGHT, Sensor, as_grid
 from simulator.maps.generate import generate
 
 CONFIG = load_config()
@@ -149,3 +149,38 @@ def test_a_writer_that_keeps_its_first_arguments_does_not_stop_the_runtime():
         encoding.write(episode.known, episode.slots, out)
 
     assert runtime.run(1, write).shape == (1, 4)
+
+
+PUBLISHED = [name for name in NETWORKS if CONFIG.roster[name].network.inputs == "published"]
+
+
+@pytest.mark.parametrize("name", PUBLISHED)
+def test_remembered_branches_give_the_whole_networks_scores_bit_for_bit(name):
+    """One agent serves every map without a reset, so nothing that it keeps may outlive its input."""
+    (spec,) = resolve([name], CONFIG)
+    agent = spec.build()
+    whole = Runtime(spec.model.weights, agent.encoding.shapes, [64])
+
+    def checked(known, slots):
+        scores = remembered(known, slots)
+        wanted = whole.run(len(slots), lambda part, out: agent.encoding.write(known, slots[part], out))
+        assert scores.tobytes() == wanted.tobytes()
+        return scores
+
+    remembered, agent.score = agent.score, checked
+    for size, ends, count in (("50", "corners", 7), ("9x5", "random", 70), ("70x90", "random", 3)):
+        recipe = CONFIG.with_values("a test", {"size": size, "ends": ends}).recipe()
+        play(generate(recipe, 5, 0, count)[0], agent, 60)
+
+
+def test_a_branch_runs_only_on_an_input_that_is_new_to_it(monkeypatch):
+    agent, episode = resolve(["p2-nn"], CONFIG)[0].build(), Episode(grid_of(["000", "000"]), Sensor.COUNT)
+    run, runs = Runtime.run, []
+    monkeypatch.setattr(Runtime, "run", lambda *arguments: runs.append(1) or run(*arguments))
+    branches_run = []
+    for action in (RIGHT, LEFT, RIGHT, LEFT):
+        runs.clear()
+        agent.act(episode.known, episode.slots)
+        branches_run.append(len(runs) - 1)  # the trunk always runs
+        episode.step(action)
+    assert branches_run == [3, 3, 0, 0]

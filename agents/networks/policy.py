@@ -70,12 +70,16 @@ class NetworkAgent(Greedy):
 
         sensor = Sensor[model.card.sensor.upper()]
         encoding = encoding_for(model.card.network, sensor)
-        sizes = (1, 4, 16, 64) if encoding.state_bytes > 10_000 else (1, 4, 16, 64, 256)
-        runtime = Runtime(model.weights, encoding.shapes, sizes)
-
-        def score(known: Knowledge, slots: Slots) -> NDArray[np.float32]:
-            return runtime.run(len(slots), lambda part, out: encoding.write(known, slots[part], out))
-
+        runtime = Runtime(model.weights, encoding.shapes, [64 if encoding.state_bytes > 10_000 else 256])
         if runtime.output_shape != (encoding.outputs,):
             raise InputError("A model's outputs are not those that its card describes. Train it again.")
+
+        def whole(known: Knowledge, slots: Slots) -> NDArray[np.float32]:
+            return runtime.run(len(slots), lambda part, out: encoding.write(known, slots[part], out))
+
+        score: Scorer = whole
+        if isinstance(encoding, Published):
+            from agents.networks.memo import MemoScorer
+
+            score = MemoScorer(model.weights, sensor.counts, self.max_batch)
         super().__init__(sensor, encoding, model.card.masked, score)

@@ -4,6 +4,7 @@ Any other map is reflected, padded with walls and, while the goal is out of reac
 """
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,6 +15,8 @@ from simulator.grid.state import Knowledge, Slots
 from simulator.jit import helper, kernel, wide
 
 SIDE = 50
+GRID, SENSE = range(2)  # the two layers
+UNITS = np.array([1 / 2, 1 / 8], np.float32)  # each one's input for a code of 1
 
 
 @helper
@@ -24,7 +27,13 @@ def _place(frame: Frame) -> tuple[int, int]:
 
 
 @helper
-def _write_local(known: Knowledge, slot: int, frame: Frame, out: NDArray) -> None:
+def place_of(frame: Frame) -> int:
+    row, col = _place(frame)
+    return row * SIDE + col
+
+
+@helper
+def write_local(known: Knowledge, slot: int, frame: Frame, out: NDArray) -> None:
     largest = 0
     for index in range(25):
         cell = cell_at(known, frame, index // 5 - 2, index % 5 - 2)
@@ -39,23 +48,23 @@ def _write_local(known: Knowledge, slot: int, frame: Frame, out: NDArray) -> Non
 
 
 @helper
-def _write_layer(
-    known: Knowledge, frame: Frame, layer: NDArray, unit: float, off_map: float, out: NDArray
-) -> None:
+def write_layer(known: Knowledge, slot: int, frame: Frame, kind: int, unit: Any, out: NDArray) -> None:
+    """The cells or the counts, times `unit`. Off the map, cells are blocked and counts are not sensed."""
+    layer, off_map = (known.cells[slot].view(np.int8), 1) if kind == GRID else (known.counts[slot], -1)
     top, left = _place(frame)
     step = frame.right[1]
     before, after = (
         (frame.col - 1, known.cols - frame.col) if step > 0 else (known.cols - frame.col, frame.col - 1)
     )
     first, last = max(left - before, 0), min(left + after + 1, SIDE)
-    out[:] = off_map
+    out.fill(off_map * unit)
     for row in range(SIDE):
         start = wide(cell_at(known, frame, row - top, first - left))
         target = out[row * SIDE + first :]
         if start and step > 0:  # the common case, apart so that it compiles to vector instructions
             source = layer[start:]
             for col in range(last - first):
-                target[col] = np.float32(source[col]) * np.float32(unit)
+                target[col] = source[col] * unit
         elif start:
             for col in range(last - first):
                 target[col] = layer[start - col] * unit
@@ -68,13 +77,11 @@ def _write(
     for i in range(len(slots)):
         slot = slots[i]
         frame = frame_of(known, slot, False)
-        _write_layer(known, frame, known.cells[slot].view(np.int8), 0.5, 0.5, grid[i])
-        row, col = _place(frame)
+        for kind in range(2 if len(sense) else 1):
+            write_layer(known, slot, frame, kind, UNITS[kind], grid[i] if kind == GRID else sense[i])
         position[i].fill(0)
-        position[i, row * SIDE + col] = 1
-        _write_local(known, slot, frame, local[i])
-        if len(sense):
-            _write_layer(known, frame, known.counts[slot], 0.125, -0.125, sense[i])
+        position[i, place_of(frame)] = 1
+        write_local(known, slot, frame, local[i])
 
 
 class Published(Encoding):
@@ -102,10 +109,9 @@ PLACES = _place_features()  # (2500, 9) smooth functions of the position
 def _write_near(known: Knowledge, slots: Slots, places: NDArray, place: NDArray, local: NDArray) -> None:
     for i in range(len(slots)):
         frame = frame_of(known, slots[i], False)
-        row, col = _place(frame)
         for feature in range(places.shape[1]):
-            place[i, feature] = places[row * SIDE + col, feature]
-        _write_local(known, slots[i], frame, local[i])
+            place[i, feature] = places[place_of(frame), feature]
+        write_local(known, slots[i], frame, local[i])
 
 
 class NearSighted(Encoding):
