@@ -1,14 +1,16 @@
 # Every default. A flag or --set KEY=VALUE beats --config FILE, which beats --preset NAME, which beats this.
 
+arena: grid         # or one of `games`
 agents:  # who runs in --eval and --solve
   [p1-teacher, p1-diagonal, p1-nn, p1-cnn, p1-scout, p2-teacher, p2-diagonal, p2-nn, p2-cnn, p2-scout]
 seed: 0
 size: 50            # or ROWSxCOLS, up to 4096x4096
-family: random      # random, maze, rooms, caves, warehouse or traps
+family: random      # random, maze, rooms, caves, warehouse, traps or monotone
 density: 0.3        # random: the chance that a cell is blocked
 ends: corners       # or random, or random-start with the goal in its corner
 solvable: true      # redraw generated maps that have no route
 max_steps: null     # for all but planners; null is four fifths of the cells, at least 2000
+repeats: 1          # --sweep with --train: the seeds that each value is trained with
 workers: null       # null is one for each core
 known_shortest: false  # also measure the shortest route through the cells that each agent discovered
 rescue: false          # give a circling network five random moves, as the published runs did
@@ -65,7 +67,61 @@ train:
   polish_steps: 25000     # and these reinforce the whole network
   polish_rate: 0.0000002
 
-recipes:  # what a roster entry's `recipe` changes in `train`; these made the shipped models
+dqn:  # Q-learning, in any arena
+  inputs: observation     # a game's own; on the grid, scout (what is known), picture (all of it) or ahead
+  frames: 1               # games: the latest observations, stacked
+  previous_action: false  # games: as one more input
+  convolutions: []        # [filters, side] for each layer, on inputs that are pictures
+  dense: [128, 128]       # the width of each hidden layer
+  head: 0                 # one more layer of this width in the value head, and in the advantage head
+  dropout: 0.0
+
+  double: true            # the network chooses the next action, and its slow copy values it
+  dueling: true           # a state's value and each action's advantage are learned apart
+  prioritised: false      # surprising steps are replayed more often
+  n_step: 5               # rewards added up before the slow copy takes over
+  noisy: false            # learned noise in the heads explores, in place of epsilon
+  categorical: false      # a distribution of returns, in place of their mean
+  atoms: 51               # categorical: its points,
+  return_range: [-2, 8]   # and the lowest and highest of them
+
+  steps: 200000           # over all environments
+  rounds: 10              # each ends with a validation and a checkpoint
+  environments: 16        # episodes that step together
+  replay: 100000          # steps kept
+  warm_up: 2000           # steps before the first update
+  update_every: 16        # steps
+  batch: 128
+  discount: 0.97
+  reward_scale: 1.0
+  loss: huber             # or squared
+  learning_rate: 0.001
+  anneal: 0.9             # the rate falls by this share over the training
+  target_every: 1         # after this many updates,
+  target_blend: 0.02      # the slow copy moves this share of the way
+  epsilon_halving: 5000   # steps in which the chance of a random action halves, from 1
+  epsilon_floor: 0.03
+  play_epsilon: 0.03      # games: that chance for the trained player
+  validation_episodes: 100
+
+tune:
+  trials: 30              # --tune stops after this many,
+  minutes: 10             # or when this time is spent, over all sittings
+  space: []               # each {key, low, high, log} or {key, choices}; if empty, one of these two
+  dqn_space:
+    - {key: dqn.learning_rate, low: 0.0001, high: 0.005, log: true}
+    - {key: dqn.discount, low: 0.9, high: 0.995}
+    - {key: dqn.n_step, low: 1, high: 10}
+    - {key: dqn.batch, choices: [64, 128, 256]}
+    - {key: dqn.target_blend, low: 0.003, high: 0.1, log: true}
+    - {key: dqn.dueling, choices: [false, true]}
+    - {key: dqn.prioritised, choices: [false, true]}
+  train_space:
+    - {key: train.learning_rate, low: 0.0003, high: 0.01, log: true}
+    - {key: train.anneal, low: 0.0, high: 1.0}
+    - {key: train.epochs, low: 1, high: 3}
+
+recipes:  # what a roster entry's `recipe` changes in `train` or `dqn`; these made the shipped models
   imitator:
     dagger_rounds: 0
     reinforce_rounds: 10
@@ -136,8 +192,17 @@ recipes:  # what a roster entry's `recipe` changes in `train`; these made the sh
       - {family: warehouse, size: 40x70, ends: random, share: 0.25}
       - {family: traps, share: 0.3}
       - {family: traps, size: 64, ends: random, share: 0.25}
+  fog:
+    inputs: scout
+  picture:
+    inputs: ahead
+  banana:
+    previous_action: true
+  dots:
+    dense: [1024, 1024]
+    dueling: false
 
-presets:
+presets:  # NAME-RECIPE, where there is one, stands for NAME when an agent with that recipe trains
   quick:                  # a network to race within a minute or two
     train:
       clone_rounds: 2
@@ -173,6 +238,52 @@ presets:
       optimizer: sgd
       learning_rate: 0.01
       validation_grids: 300
+  quick-banana:           # 250 episodes' worth of steps
+    dqn: {steps: 75000, rounds: 5}
+  published-banana:       # 600 episodes
+    dqn:
+      previous_action: false
+      dense: [512]
+      head: 128
+      double: false
+      dueling: true
+      prioritised: true
+      n_step: 1
+      categorical: false
+      steps: 180000
+      rounds: 12
+      environments: 4
+      replay: 50000
+      warm_up: 32
+      update_every: 4
+      batch: 32
+      discount: 0.99
+      loss: squared
+      learning_rate: 0.0005
+      anneal: 0
+      target_blend: 0.001
+      epsilon_halving: 41500  # 0.995 an episode
+      epsilon_floor: 0.01
+  published-dots:         # 200 full games
+    dqn:
+      double: false
+      n_step: 1
+      categorical: false
+      steps: 200000
+      rounds: 10
+      environments: 16
+      replay: 100000
+      warm_up: 500
+      update_every: 16
+      batch: 500
+      discount: 0.9
+      reward_scale: 1
+      loss: squared
+      learning_rate: 0.001
+      anneal: 0
+      target_blend: 1         # no slow copy
+      epsilon_halving: 69300  # exp(-0.01) a game
+      epsilon_floor: 0
   course:                 # every figure that the course's experiments ask for
     size: 101
     agents: [blind-teacher, p1-teacher, p2-teacher, p2-solver]
@@ -254,5 +365,26 @@ roster:
     about: "Hybrid: a network predicts hidden walls and search plans on them"
     recipe: pilot
     network: {inputs: pilot, dense: [32, 32]}
+  p1-dqn: {sensor: sight, policy: dqn, teacher: p1-teacher, recipe: fog, about: "Q-learning in the fog, from reward alone"}
+  image-dqn: {sensor: full, policy: dqn, teacher: oracle, recipe: picture, about: "Sees the picture; moves right or down"}
   oracle: {sensor: full, policy: teacher, about: "Sees everything and takes the shortest path"}
   human: {sensor: sight, policy: human, teacher: p1-teacher, about: "You, with the arrow keys"}
+
+games:  # the other arenas. `agents` run in --eval, and `watch` in the window.
+  banana:
+    agents: [random, scripted, banana-dqn]
+    watch: [banana-dqn, scripted]
+    roster:
+      random: {policy: random, about: "Any action"}
+      scripted: {policy: scripted, about: "Follows its rays to the nearest yellow banana"}
+      banana-dqn: {policy: dqn, recipe: banana, about: "A Q-network"}
+      human: {policy: human, about: "You, with the keys"}
+  dots:
+    agents: [dots-red, dots-yellow]
+    watch: [dots-red, dots-yellow]
+    roster:
+      random: {policy: random, about: "Any move"}
+      scripted: {policy: scripted, about: "Heads for the nearest dot in sight"}
+      dots-red: {policy: dqn, recipe: dots, seat: red, about: "The published wide network, trained as red"}
+      dots-yellow: {policy: dqn, recipe: dots, seat: yellow, about: "The published wide network, trained as yellow"}
+      human: {policy: human, about: "You, with the keys"}

@@ -2,12 +2,18 @@
 
 from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, ConfigDict, Field
+import numpy as np
+from numpy.typing import NDArray
+from pydantic import BaseModel, ConfigDict, Field, model_validator
+
+from simulator.errors import InputError
 
 SensorName = Literal["blind", "sight", "count", "full"]
 Share = Annotated[float, Field(ge=0, le=1)]
 Rate = Annotated[float, Field(gt=0, le=10)]
 Rounds = Annotated[int, Field(ge=0, le=100_000)]
+Layers = Annotated[list[Annotated[int, Field(ge=1, le=4096)]], Field(min_length=1, max_length=32)]
+Convolution = tuple[Annotated[int, Field(ge=1, le=128)], Annotated[int, Field(ge=1, le=5)]]  # filters, side
 
 
 class Section(BaseModel):
@@ -36,14 +42,14 @@ class SearchSettings(Section):
 
 
 class NetworkSettings(Section):
-    inputs: Literal["published", "window", "scout", "pilot"] = "published"
+    inputs: Literal["published", "window", "scout", "pilot", "picture", "ahead"] = "published"
     window: Literal[3, 5, 7, 9, 11, 13, 15] = 9
     visits: bool = False
     convolutions: dict[
         Literal["grid", "position", "local", "sense", "window", "near", "far"],
-        tuple[Annotated[int, Field(ge=1, le=128)], Annotated[int, Field(ge=1, le=5)]],
+        Convolution,
     ] = Field(default_factory=dict)
-    dense: list[Annotated[int, Field(ge=1, le=1024)]] = Field(min_length=1, max_length=16)
+    dense: Layers
 
 
 class TrainSettings(Section):
@@ -74,3 +80,56 @@ class TrainSettings(Section):
     polish_rounds: Rounds
     polish_steps: int = Field(ge=1, le=10_000_000)
     polish_rate: Rate
+
+
+class DQNSettings(Section):
+    inputs: Literal["observation", "scout", "picture", "ahead"]
+    frames: int = Field(ge=1, le=16)
+    previous_action: bool
+    convolutions: list[Convolution] = Field(max_length=16)
+    dense: Layers
+    head: int = Field(ge=0, le=4096)
+    dropout: float = Field(ge=0, lt=1)
+    double: bool
+    dueling: bool
+    prioritised: bool
+    n_step: int = Field(ge=1, le=100)
+    noisy: bool
+    categorical: bool
+    atoms: int = Field(ge=2, le=201)
+    return_range: tuple[float, float]
+    steps: int = Field(ge=1, le=10**10)
+    rounds: int = Field(ge=1, le=100_000)
+    environments: int = Field(ge=1, le=4096)
+    replay: int = Field(ge=1, le=10**7)
+    warm_up: int = Field(ge=0, le=10**7)
+    update_every: int = Field(ge=1, le=100_000)
+    batch: int = Field(ge=1, le=4096)
+    discount: Share
+    reward_scale: float = Field(ge=1e-6, le=1e6)
+    loss: Literal["huber", "squared"]
+    learning_rate: Rate
+    anneal: Share
+    target_every: int = Field(ge=1, le=10**7)
+    target_blend: float = Field(gt=0, le=1)
+    epsilon_halving: int = Field(ge=1, le=10**10)
+    epsilon_floor: Share
+    play_epsilon: Share
+    validation_episodes: int = Field(ge=1, le=100_000)
+
+    @model_validator(mode="after")
+    def _range_rises(self) -> "DQNSettings":
+        if not -1e6 <= self.return_range[0] < self.return_range[1] <= 1e6:
+            raise InputError("dqn.return_range is the lowest return and then a higher one, as in [-2, 8].")
+        return self
+
+    @property
+    def returns(self) -> NDArray[np.float32]:
+        """The atoms of a categorical network, in the arena's own rewards."""
+        return np.linspace(*self.return_range, self.atoms, dtype=np.float32)
+
+    def epsilon(self, steps: int) -> float:
+        """The chance of a random action in training. A noisy network explores by itself once it learns."""
+        if self.noisy:
+            return float(steps < self.warm_up)
+        return max(0.5 ** (steps / self.epsilon_halving), self.epsilon_floor)

@@ -21,7 +21,9 @@ EXAMPLES = """examples:
   fogwalk --headless --eval 3000              the benchmark
   fogwalk --headless --solve maze.txt         paths and pictures for one map
   fogwalk --headless --train p1-nn --preset quick
-  fogwalk --headless --eval 500 --sweep density=0.1,0.2,0.3"""
+  fogwalk --headless --eval 500 --sweep density=0.1,0.2,0.3
+  fogwalk --arena dots --agents human,dots-yellow
+  fogwalk --headless --tune banana-dqn --preset quick"""
 
 
 class _Parser(argparse.ArgumentParser):
@@ -63,19 +65,25 @@ def parser() -> argparse.ArgumentParser:
     jobs = main.add_argument_group("jobs")
     jobs.add_argument("--headless", action="store_true", help="run a job with no window")
     job = jobs.add_mutually_exclusive_group()
-    job.add_argument("--eval", type=_count, metavar="N", help="compare the agents on N maps")
+    job.add_argument("--eval", type=_count, metavar="N", help="compare the agents on N maps or games")
     job.add_argument("--solve", type=_path, metavar="FILE", help="run the agents on one map")
     job.add_argument("--collect", type=_count, metavar="N", help="store teachers' decisions on N maps")
     job.add_argument("--train", type=str.lower, metavar="AGENT", help="train a network")
+    job.add_argument("--tune", type=str.lower, metavar="AGENT", help="search a network's hyperparameters")
     job.add_argument("--replay", type=_path, metavar="RUN", help="open a finished episode in the window")
     jobs.add_argument("--sweep", metavar="KEY=A,B,C", help="with --eval or --train: one run for each value")
+    jobs.add_argument("--repeats", metavar="N", help="with --sweep and --train: seeds for each value")
     jobs.add_argument("--data", type=_path, metavar="DIR", help="with --train: a dataset from --collect")
-    jobs.add_argument("--record", type=_path, metavar="FILE", help="with --solve: save the race as a GIF")
+    jobs.add_argument(
+        "--record", type=_path, metavar="FILE", help="with --solve, or a game's --eval: save a GIF"
+    )
     jobs.add_argument("--episode", type=int, metavar="I", help="with --replay: the map's number")
     maps = main.add_argument_group("maps")
     maps.add_argument("--size", metavar="N|RxC", help="50, or 30x80 for rows and columns")
     maps.add_argument("--density", metavar="P", help="the chance that a cell is blocked")
-    maps.add_argument("--family", metavar="NAME", help="random, maze, rooms, caves, warehouse or traps")
+    maps.add_argument(
+        "--family", metavar="NAME", help="random, maze, rooms, caves, warehouse, traps or monotone"
+    )
     maps.add_argument("--ends", metavar="WHERE", help="corners, random or random-start")
     maps.add_argument("--map", type=_path, metavar="PATH", help="a map file, or a folder of them")
     maps.add_argument("--scen", type=_path, metavar="FILE", help="a Moving AI scenario")
@@ -84,11 +92,11 @@ def parser() -> argparse.ArgumentParser:
     maps.add_argument("--invert", action="store_true", help="swap the walls and the floor of a file")
     run = main.add_argument_group("running")
     run.add_argument("--agents", metavar="A,B", help="roster names, model folders or file.py:Class")
-    run.add_argument("--arena", choices=["grid"], default="grid", type=str.lower, help="the world to run in")
+    run.add_argument("--arena", metavar="NAME", help="grid, banana or dots")
     run.add_argument("--seed", metavar="S")
     run.add_argument("--max-steps", metavar="N", help="the step limit, for all but planners")
     run.add_argument("--workers", metavar="K", help="cores to use; all by default")
-    run.add_argument("--scheduler", metavar="ADDRESS", help="play episodes on a Dask cluster")
+    run.add_argument("--scheduler", metavar="ADDRESS", help="run episodes or trials on a Dask cluster")
     run.add_argument("--out", type=_path, metavar="DIR", help="a new folder; by default one under runs/")
     run.add_argument("--resume", action="store_true", help="go on with an interrupted run")
     run.add_argument("--config", type=_path, metavar="FILE", help="settings in YAML, as in config.yaml")

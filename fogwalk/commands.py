@@ -6,15 +6,30 @@ from collections.abc import Sequence
 from fogwalk.config import Layer, load_config, parse_setting
 from simulator.errors import InputError
 
-_SETTINGS = ("size", "density", "family", "ends", "seed", "max_steps", "workers")
-_JOBS = ("eval", "solve", "collect", "train")
+_SETTINGS = ("arena", "repeats", "size", "density", "family", "ends", "seed", "max_steps", "workers")
+_JOBS = ("eval", "solve", "collect", "train", "tune")
+_GRID_ONLY = (
+    "solve",
+    "collect",
+    "data",
+    "map",
+    "scen",
+    "size",
+    "density",
+    "family",
+    "ends",
+    "start",
+    "goal",
+    "max_steps",
+)
 _ONLY_WITH = {
     "sweep": ("eval", "train"),
-    "data": ("train",),
-    "record": ("solve",),
+    "repeats": ("sweep",),
+    "data": ("train", "tune"),
+    "record": ("solve", "eval"),
     "episode": ("replay",),
     "scen": ("eval", "collect"),
-    "scheduler": ("eval", "collect"),
+    "scheduler": ("eval", "collect", "tune"),
     "out": _JOBS,
     "resume": _JOBS,
     "invert": ("map", "solve", "scen"),
@@ -30,12 +45,25 @@ def _check(flags: Namespace) -> None:
         if _given(flags, name) and not any(_given(flags, partner) for partner in partners):
             raise InputError(f"--{name} goes with {' or '.join(f'--{partner}' for partner in partners)}.")
     if flags.headless and not any(_given(flags, job) for job in _JOBS):
-        raise InputError("--headless needs a job: --eval N, --solve FILE, --collect N or --train AGENT.")
+        raise InputError(
+            "--headless needs a job: --eval N, --solve FILE, --collect N, --train AGENT or --tune AGENT."
+        )
     if flags.solve and flags.map:
         raise InputError("--solve names its own map. Leave out --map.")
     for name in ("density", "family", "ends"):
         if _given(flags, name) and (flags.map or flags.scen or flags.solve):
             raise InputError(f"--{name} is for generated maps, and this map comes from a file. Leave it out.")
+
+
+def check_arena(flags: Namespace, arena: str) -> None:
+    """Refuse flags that would do nothing in this arena."""
+    if arena == "grid" and flags.record and flags.eval:
+        raise InputError("On the grid, --record goes with --solve.")
+    for name in _GRID_ONLY * (arena != "grid"):
+        if _given(flags, name):
+            raise InputError(
+                f"--{name.replace('_', '-')} is for the grid, not the {arena} arena. Leave it out."
+            )
 
 
 def _layers(flags: Namespace, agents_key: str) -> list[Layer]:

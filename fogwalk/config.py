@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Annotated, Any, Literal
 
 from pydantic import (
+    AfterValidator,
     BeforeValidator,
     Field,
     PlainSerializer,
@@ -15,10 +16,19 @@ from pydantic import (
     model_validator,
 )
 
-from agents.settings import NetworkSettings, SearchSettings, Section, SensorName, Share, TrainSettings
+from agents.settings import (
+    DQNSettings,
+    NetworkSettings,
+    SearchSettings,
+    Section,
+    SensorName,
+    Share,
+    TrainSettings,
+)
 from fogwalk import resources
 from simulator.documents import parse_yaml, read_mapping
 from simulator.errors import InputError, suggestion
+from simulator.games import GAMES
 from simulator.maps.gridmap import Cell, check_size
 from simulator.maps.recipe import FAMILIES, Recipe, Style
 
@@ -47,6 +57,13 @@ def _split_names(value: object) -> object:
     return [name.strip() for name in value.split(",") if name.strip()] if isinstance(value, str) else value
 
 
+def _roster_name(name: str) -> str:
+    if not re.fullmatch(r"[\w-]+", name):
+        raise InputError(f"'{name}' cannot be a roster name. Use letters, digits, - and _.")
+    return name
+
+
+RosterName = Annotated[str, AfterValidator(_roster_name)]
 Size = Annotated[tuple[int, int], BeforeValidator(parse_size), PlainSerializer(lambda s: f"{s[0]}x{s[1]}")]
 Names = Annotated[list[str], BeforeValidator(_split_names), Field(min_length=1, max_length=64)]
 
@@ -65,13 +82,42 @@ class WindowSettings(Section):
     speed: float = Field(ge=1, le=1e6)
 
 
+class TuneSettings(Section):
+    trials: int = Field(ge=1, le=100_000)
+    minutes: float = Field(gt=0, le=100_000)
+    space: list[dict[str, Any]] = Field(max_length=64)
+    dqn_space: list[dict[str, Any]]
+    train_space: list[dict[str, Any]]
+
+
+class PlayerEntry(Section):
+    policy: Literal["random", "scripted", "dqn", "human"]
+    about: str = ""
+    recipe: str | None = None
+    seat: str | None = None  # that it trains in; by default the first
+
+    @property
+    def trainable(self) -> bool:
+        return self.policy == "dqn"
+
+
+class GameSettings(Section):
+    agents: Names
+    watch: Names
+    roster: dict[RosterName, PlayerEntry]
+
+
 class RosterEntry(Section):
     sensor: SensorName
-    policy: Literal["teacher", "diagonal", "solver", "network", "pilot", "human"]
+    policy: Literal["teacher", "diagonal", "solver", "network", "pilot", "dqn", "human"]
     teacher: str | None = None
     about: str = ""
     network: NetworkSettings | None = None
     recipe: str | None = None
+
+    @property
+    def trainable(self) -> bool:
+        return self.policy in ("network", "pilot", "dqn")
 
     @model_validator(mode="after")
     def _policy_fits_network(self) -> "RosterEntry":
@@ -84,6 +130,7 @@ class RosterEntry(Section):
 
 
 class Config(Section):
+    arena: str
     agents: Names
     seed: int = Field(ge=0, lt=2**63)
     size: Size
@@ -92,6 +139,7 @@ class Config(Section):
     ends: Literal["corners", "random", "random-start"]
     solvable: bool
     max_steps: int | None = Field(ge=1, le=10**9)
+    repeats: int = Field(ge=1, le=100)
     workers: int | None = Field(ge=1, le=1024)
     known_shortest: bool
     rescue: bool
@@ -100,9 +148,19 @@ class Config(Section):
     planner: SearchSettings
     window: WindowSettings
     train: TrainSettings
+    dqn: DQNSettings
+    tune: TuneSettings
     recipes: dict[str, dict[str, Any]]
     presets: dict[str, dict[str, Any]]
-    roster: dict[str, RosterEntry]
+    roster: dict[RosterName, RosterEntry]
+    games: dict[str, GameSettings]
+
+    @field_validator("arena")
+    @classmethod
+    def _known_arena(cls, arena: str) -> str:
+        if arena not in ("grid", *GAMES):
+            raise InputError(f"There is no arena '{arena}'. {suggestion(arena, ('grid', *GAMES))}")
+        return arena
 
     @field_validator("family")
     @classmethod
@@ -115,13 +173,18 @@ class Config(Section):
     @classmethod
     def _teachers_are_listed(cls, roster: dict[str, RosterEntry]) -> dict[str, RosterEntry]:
         for name, entry in roster.items():
-            if not re.fullmatch(r"[\w-]+", name):
-                raise InputError(f"'{name}' cannot be a roster name. Use letters, digits, - and _.")
             if entry.teacher and entry.teacher not in roster:
                 raise InputError(
                     f"The teacher of {name} is not in the roster. {suggestion(entry.teacher, roster)}"
                 )
         return roster
+
+    def roster_of(self, arena: str) -> Mapping[str, RosterEntry | PlayerEntry]:
+        return self.roster if arena == "grid" else self.games[arena].roster
+
+    def home_of(self, name: str) -> str | None:
+        """The arena whose roster has this name; the chosen arena, if several have."""
+        return next((arena for arena in (self.arena, "grid", *GAMES) if name in self.roster_of(arena)), None)
 
     def recipe(self, start: Cell | None = None, goal: Cell | None = None) -> Recipe:
         style = Style(density=self.density, **self.style.model_dump())
@@ -161,17 +224,25 @@ def load_config(
     if file:
         top.insert(0, (str(file), read_mapping(file)))
     config = _validated(base + top)
-    if trainee in config.roster and (recipe := config.roster[trainee].recipe):
-        if recipe not in config.recipes:
-            raise InputError(
-                f"roster.{trainee}: there is no recipe '{recipe}'. {suggestion(recipe, config.recipes)}"
-            )
-        base.insert(1, (f"recipes.{recipe}", {"train": config.recipes[recipe]}))
+    arena = (trainee and config.home_of(trainee)) or config.arena
+    entry = config.roster_of(arena).get(trainee or "")
+    if entry and entry.recipe:
+        if entry.recipe not in config.recipes:
+            hint = suggestion(entry.recipe, config.recipes)
+            raise InputError(f"roster.{trainee}: there is no recipe '{entry.recipe}'. {hint}")
+        base.insert(1, (f"recipes.{entry.recipe}", {training_section(entry): config.recipes[entry.recipe]}))
+    if arena != "grid":
+        game = config.games[arena]
+        base.insert(
+            1, (f"games.{arena}", {"arena": arena, "agents": game.agents, "window.agents": game.watch})
+        )
     if preset is not None:
-        if preset not in config.presets:
-            raise InputError(f"There is no preset '{preset}'. {suggestion(preset, config.presets)}")
-        base.append((f"preset {preset}", config.presets[preset]))
+        base.append((f"preset {preset}", _preset(config, preset, entry)))
     config = _validated(base + top)
+    if entry and config.arena != arena:
+        raise InputError(
+            f"{trainee} plays in the {arena} arena, not in {config.arena}. Give --arena {arena}."
+        )
     asked = _validated([base[0], *_agents_in(overrides)])
     for name in (*config.agents, *config.window.agents):
         if names_code(name) and name not in (*asked.agents, *asked.window.agents):
@@ -180,6 +251,20 @@ def load_config(
                 " List the agents with --agents."
             )
     return config
+
+
+def training_section(entry: RosterEntry | PlayerEntry) -> str:
+    return "dqn" if entry.policy == "dqn" else "train"
+
+
+def _preset(config: Config, name: str, trainee: RosterEntry | PlayerEntry | None) -> dict[str, Any]:
+    values = config.presets.get(f"{name}-{trainee and trainee.recipe}", config.presets.get(name))
+    if values is None:
+        raise InputError(f"There is no preset '{name}'. {suggestion(name, config.presets)}")
+    sections = {path[0] for path, _ in _leaves(values)} & {"train", "dqn"}
+    if trainee and sections and training_section(trainee) not in sections:
+        raise InputError(f"The preset {name} is for another kind of training. Leave it out, or use --set.")
+    return values
 
 
 def _agents_in(layers: Sequence[Layer]) -> Iterator[Layer]:
@@ -209,7 +294,7 @@ def _validated(layers: Sequence[Layer]) -> Config:
                 section = section[key]
             if isinstance(section.get(path[-1]), dict) and value in (None, {}):
                 continue  # a heading with nothing under it
-            is_word = isinstance(value, str) and path[-1] not in ("agents", "about")
+            is_word = isinstance(value, str) and path[-1] not in ("agents", "watch", "about")
             section[path[-1]] = value.strip().lower() if is_word else {} if value == {} else value
             origin.update(dict.fromkeys((path[: n + 1] for n in range(len(path))), source))
     try:
@@ -221,7 +306,9 @@ def _validated(layers: Sequence[Layer]) -> Config:
         key = ".".join(path)
         if error["type"] == "extra_forbidden":
             keys = [
-                ".".join(known) for known, _ in _leaves(_defaults()) if known[0] not in ("presets", "recipes")
+                ".".join(known)
+                for known, _ in _leaves(_defaults())
+                if known[0] not in ("presets", "recipes", "games")
             ]
             hint = suggestion(
                 key, [known for known in keys if (path[0] == "roster") == known.startswith("roster")]

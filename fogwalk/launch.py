@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fogwalk.config import Config
+from simulator.archive import Arrays
 from simulator.grid.state import Sensor
 from simulator.maps.gridmap import Cell, GridMap
 
@@ -21,6 +22,17 @@ class Recording:
     teacher: str | None = None  # roster name
     source: str | None = None  # a roster name or model folder that rebuilds the agent; never code
     fault: str = ""
+
+
+@dataclass(frozen=True)
+class GameRecording:
+    """A finished episode at one table of a game."""
+
+    arena: str
+    names: tuple[str, ...]  # one for each seat
+    sources: tuple[str, ...]  # the roster names or model folders that rebuild them
+    start: Arrays  # for `Batch.load`, of one slot
+    actions: NDArray[np.uint8]  # (steps, seats)
 
 
 @dataclass(frozen=True)

@@ -3,84 +3,117 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeVar
 
-from agents.networks.model import CARD, load_model
+from agents.networks.model import CARD, Model, load_model
 from agents.spec import AgentSpec
 from fogwalk import resources
 from fogwalk.config import Config, names_code
 from simulator.errors import InputError, suggestion
 from simulator.grid.state import Sensor
 
+if TYPE_CHECKING:
+    from agents.games.players import PlayerSpec
+
 RUNS = Path("runs")
+
+Spec = TypeVar("Spec", AgentSpec, "PlayerSpec")
 
 
 def resolve(names: Sequence[str | type], config: Config) -> list[AgentSpec]:
-    """Roster names, model folders, `file.py:Class` or classes. A repeated name gets a number."""
-    specs: dict[str, AgentSpec] = {}
+    """The grid's agents, from roster names, model folders, `file.py:Class` or classes."""
+    specs = []
     for name in names:
-        spec = _resolve(name, config)
-        if not spec.code:
-            spec = replace(spec, source=spec.source or spec.name)
-        if config.rescue and spec.policy == "network":
-            spec = replace(spec, rescue_seed=config.seed)
-        label, repeat = spec.name, 1
-        while label.lower() in specs:
-            repeat += 1
-            label = f"{spec.name}-{repeat}"
-        specs[label.lower()] = replace(spec, name=label)
-    return list(specs.values())
+        spec = _agent(name, config)
+        rescued = config.rescue and spec.policy == "network"
+        specs.append(replace(spec, rescue_seed=config.seed) if rescued else spec)
+    return _numbered(specs)
+
+
+def resolve_players(names: Sequence[str | type], arena: str, config: Config) -> "list[PlayerSpec]":
+    """A game's players, from roster names or model folders. In order, they fill the seats of one table or more."""
+    from agents.games.players import PlayerSpec
+    from simulator.games import load_game
+
+    if len(names) % len(seats := load_game(arena).seats):
+        raise InputError(f"{arena} is for {len(seats)} players. Write --agents {','.join(seats).upper()}.")
+    specs = []
+    for name in names:
+        if isinstance(name, type) or names_code(name):
+            raise InputError(
+                f"Your own classes run on the grid. For {arena}, see the Gymnasium page of the manual."
+            )
+        label, source, model = _find(name, arena, config)
+        policy = "dqn" if model else config.games[arena].roster[source].policy
+        specs.append(PlayerSpec(label, arena, policy, source, model))
+    return _numbered(specs)
 
 
 def check_names(names: Sequence[str], config: Config) -> None:
     """Refuse unknown names and damaged models at once, without running anybody's code."""
-    resolve([name for name in names if not names_code(name)], config)
+    if config.arena == "grid":
+        resolve([name for name in names if not names_code(name)], config)
+    else:
+        resolve_players(names, config.arena, config)
 
 
-def _resolve(name: str | type, config: Config) -> AgentSpec:
-    if isinstance(name, type) or names_code(name):
-        from agents.custom.adapter import load_code
+def _numbered(specs: Sequence[Spec]) -> list[Spec]:
+    """A repeated name gets a number."""
+    named: dict[str, Spec] = {}
+    for spec in specs:
+        label, repeat = spec.name, 1
+        while label.lower() in named:
+            repeat += 1
+            label = f"{spec.name}-{repeat}"
+        named[label.lower()] = replace(spec, name=label)
+    return list(named.values())
 
-        code = load_code(name, config.decision_seconds, config.seed)
-        return AgentSpec(code.name, code.sensor, "user", _teacher_for(code.sensor, config), code=code)
-    if entry := config.roster.get(name.lower()):
-        for folder in (Path(name), RUNS / name):
+
+def _find(name: str, arena: str, config: Config) -> tuple[str, str, Model[Any] | None]:
+    """What to call it, the roster name or folder that makes it again, and its model if it has one."""
+    folders, roster = (Path(name).expanduser(), RUNS / name), config.roster_of(arena)
+    if entry := roster.get(key := name.lower()):
+        for folder in folders:
             if (folder / CARD).exists() and folder.resolve() != resources.MODELS / name:
                 raise InputError(
                     f"'{name}' is both a roster name and your model in {folder}. Write {Path.cwd() / folder}"
                     " for yours, or rename that folder."
                 )
-        name = name.lower()
-        if entry.network:
-            if not (resources.MODELS / name).is_dir():
-                raise InputError(
-                    f"'{name}' has no model. Make one with --train {name}, then name its folder."
-                )
-            if (shipped := _trained(resources.MODELS / name)).sensor.name.lower() != entry.sensor:
-                raise InputError(
-                    f"The shipped {name} was not trained with the sensor {entry.sensor}. Train your own."
-                )
-            return shipped
-        sensor = Sensor[entry.sensor.upper()]
-        if entry.policy == "solver" and sensor == Sensor.COUNT:
-            sensor = Sensor.JOINT
-        return AgentSpec(
-            name, sensor, entry.policy, entry.teacher, None if sensor == Sensor.FULL else config.planner
-        )
-    for folder in (Path(name).expanduser(), RUNS / name):
+        if entry.trainable and not (resources.MODELS / key).is_dir():
+            raise InputError(f"'{key}' has no model. Make one with --train {key}, then name its folder.")
+        return key, key, load_model(resources.MODELS / key, arena) if entry.trainable else None
+    for folder in folders:
         if folder.is_dir():
-            return replace(_trained(folder), source=str(folder.resolve()))
+            return folder.resolve().name, str(folder.resolve()), load_model(folder, arena)
+    if home := config.home_of(key):
+        raise InputError(f"{key} plays in the {home} arena, not in {arena}. Give --arena {home}.")
     trained = [card.parent.name for card in RUNS.glob(f"*/{CARD}")]
-    hint = (
-        f"Write {name}:ClassName." if name.endswith(".py") else suggestion(name, [*config.roster, *trained])
-    )
+    hint = f"Write {name}:ClassName." if name.endswith(".py") else suggestion(name, [*roster, *trained])
     raise InputError(f"There is no agent or model folder '{name}'. {hint}")
 
 
-def _trained(folder: Path) -> AgentSpec:
-    model = load_model(folder)
-    sensor = Sensor[model.card.sensor.upper()]
-    policy = "pilot" if model.card.network.inputs == "pilot" else "network"
-    return AgentSpec(folder.resolve().name, sensor, policy, model.card.teacher, model=model)
+def _agent(name: str | type, config: Config) -> AgentSpec:
+    if isinstance(name, type) or names_code(name):
+        from agents.custom.adapter import load_code
+
+        code = load_code(name, config.decision_seconds, config.seed)
+        return AgentSpec(code.name, code.sensor, "user", _teacher_for(code.sensor, config), code=code)
+    label, source, model = _find(name, "grid", config)
+    entry = config.roster.get(source)
+    if model:
+        if entry and entry.sensor != model.card.sensor:
+            raise InputError(
+                f"The shipped {label} was not trained with the sensor {entry.sensor}. Train your own."
+            )
+        policy = "pilot" if model.card.network.inputs == "pilot" else "network"
+        sensor = Sensor[model.card.sensor.upper()]
+        return AgentSpec(label, sensor, policy, model.card.teacher, model=model, source=source)
+    assert entry
+    sensor = Sensor[entry.sensor.upper()]
+    if entry.policy == "solver" and sensor == Sensor.COUNT:
+        sensor = Sensor.JOINT
+    search = None if sensor == Sensor.FULL else config.planner
+    return AgentSpec(label, sensor, entry.policy, entry.teacher, search, source=source)
 
 
 def _teacher_for(sensor: Sensor, config: Config) -> str | None:

@@ -3,12 +3,12 @@
 import hashlib
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, Generic, Literal, TypeVar
 
 import yaml
 from pydantic import Field, ValidationError
 
-from agents.settings import NetworkSettings, Section, SensorName
+from agents.settings import DQNSettings, NetworkSettings, Section, SensorName
 from simulator.documents import read_stored
 from simulator.errors import InputError
 from simulator.files import write_bytes, write_text
@@ -18,17 +18,11 @@ WEIGHTS = "model.tflite"
 MAX_BYTES = 256 * 2**20
 
 
-class Card(Section):
+class BaseCard(Section):
     format: Literal["fogwalk-model"] = "fogwalk-model"
     version: Literal[1] = 1
     agent: str
-    sensor: SensorName
-    teacher: str = Field(pattern=r"^[\w-]+$")  # a roster name, so never code
-    network: NetworkSettings
-    masked: bool  # acts among the moves not known to be blocked
-    size: tuple[int, int] | None  # of the maps it was trained on; none after a mix of sizes
-    corners: bool  # trained from the top left to the bottom right only
-    corner_goal: bool = False  # trained only with the goal at the bottom right
+    arena: str = "grid"
     command: str = ""
     seed: int = 0
     training_seconds: float = 0
@@ -37,6 +31,24 @@ class Card(Section):
     versions: dict[str, str] = Field(default_factory=dict)
     sha256: str = ""
 
+
+class GameCard(BaseCard):
+    seat: str  # that it was trained in
+    dqn: DQNSettings
+
+
+class Card(BaseCard):
+    """Of a network for the grid."""
+
+    sensor: SensorName
+    teacher: str = Field(pattern=r"^[\w-]+$")  # a roster name, so never code
+    network: NetworkSettings
+    masked: bool  # acts among the moves not known to be blocked
+    size: tuple[int, int] | None  # of the maps it was trained on; none after a mix of sizes
+    corners: bool  # trained from the top left to the bottom right only
+    corner_goal: bool = False  # trained only with the goal at the bottom right
+    dqn: DQNSettings | None = None  # if its outputs are Q-values
+
     def covers(self, shape: tuple[int, int], start: tuple[int, int], goal: tuple[int, int]) -> bool:
         corner_goal = goal == (shape[0] - 1, shape[1] - 1)
         if self.corners and not (corner_goal and start == (0, 0)):
@@ -44,13 +56,16 @@ class Card(Section):
         return self.size in (None, shape) and (corner_goal or not self.corner_goal)
 
 
+AnyCard = TypeVar("AnyCard", bound=BaseCard, covariant=True)
+
+
 @dataclass(frozen=True)
-class Model:
-    card: Card
+class Model(Generic[AnyCard]):
+    card: AnyCard
     weights: bytes
 
 
-def save_model(model: Model, folder: Path) -> None:
+def save_model(model: Model[BaseCard], folder: Path) -> None:
     """The card comes last: a folder with a card holds a whole model."""
     card = model.card.model_copy(update={"sha256": hashlib.sha256(model.weights).hexdigest()})
     write_bytes(folder / WEIGHTS, model.weights)
@@ -58,12 +73,17 @@ def save_model(model: Model, folder: Path) -> None:
     write_text(folder / CARD, text)
 
 
-def load_model(folder: Path) -> Model:
+def load_model(folder: Path, arena: str = "grid") -> Model[Any]:
+    """With a `Card` for the grid, and a `GameCard` for any other arena."""
     remedy = "Copy the model's folder again, or train it again."
     missing = "it holds no finished model. Name the folder that --train wrote, or finish it with --resume."
     fields = read_stored(folder / CARD, 1, missing)
+    if (own := fields.get("arena", "grid")) != arena:
+        raise InputError(
+            f"The model in {folder} plays in the {own} arena, not in {arena}. Give --arena {own}."
+        )
     try:
-        card = Card.model_validate(fields)
+        card = (Card if arena == "grid" else GameCard).model_validate(fields)
     except ValidationError as error:
         key = ".".join(map(str, error.errors()[0]["loc"]))
         raise InputError(f"{folder / CARD} is cut off or damaged at '{key}'. {remedy}") from None

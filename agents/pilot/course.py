@@ -8,7 +8,7 @@ from agents.pilot.agent import Pilot
 from agents.pilot.beliefs import VIEW
 from agents.pilot.lessons import Lessons, draw_lessons
 from agents.pilot.network import build_network
-from agents.training.rounds import Course, Scores, Syllabus, assign, rollout_scores, values_of
+from agents.training.rounds import Course, Figures, Scores, Syllabus, assign, rollout_scores, values_of
 from agents.training.tf_setup import compiled, keras, tf
 from simulator.archive import Arrays
 from simulator.errors import InputError
@@ -62,7 +62,11 @@ class PilotCourse(Course):
                 right += float(step(*(array[first : first + size] for array in lessons)))
         return right / total if total else None
 
-    def run_round(self, index: int) -> Scores:
+    @property
+    def weights(self) -> list[keras.Variable]:
+        return self.model.weights
+
+    def run_round(self, index: int) -> Figures:
         syllabus, settings = self.syllabus, self.settings
         rng = np.random.default_rng([syllabus.seed, index])
         fallen = (1 - np.cos(np.pi * index / max(self.first_candidate, 1))) / 2
@@ -72,7 +76,7 @@ class PilotCourse(Course):
             trained = self._pass(draw_lessons(maps, syllabus.sensor, rng), learn=True)
         exam = draw_lessons(self.validation, syllabus.sensor, np.random.default_rng(syllabus.seed))
         rollouts = rollout_scores(self.validation, self.pilot, syllabus.max_steps)
-        return Scores(trained, self._pass(exam, learn=False), *rollouts)
+        return Scores(trained, self._pass(exam, learn=False), *rollouts)._asdict()
 
     def snapshot(self) -> Arrays:
         return values_of(self.variables)

@@ -12,7 +12,7 @@ from agents.training.imitation import Imitation
 from agents.training.layers import build, graft
 from agents.training.reinforce import Reinforcement
 from agents.training.replay import Rollouts, States, replay
-from agents.training.rounds import Course, Scores, Syllabus, assign, rollout_scores, values_of
+from agents.training.rounds import Course, Figures, Scores, Syllabus, assign, rollout_scores, values_of
 from agents.training.tf_setup import compiled, keras
 from simulator.archive import Arrays, prefixed, section
 from simulator.errors import InputError
@@ -131,7 +131,11 @@ class PolicyCourse(Course):
             share = steps * maps.n // sum(other.n for other in batches)
             self.reinforcement.run(maps, share, rate, settings.entropy * left, rng)
 
-    def run_round(self, index: int) -> Scores:
+    @property
+    def weights(self) -> list[keras.Variable]:
+        return self.model.weights
+
+    def run_round(self, index: int) -> Figures:
         rng = np.random.default_rng([self.syllabus.seed, index])
         if index == self.first_candidate > 0:
             keras.utils.set_random_seed(int(rng.integers(2**31)))
@@ -148,7 +152,7 @@ class PolicyCourse(Course):
         rollouts = rollout_scores(self.validation, self.learner, self.syllabus.max_steps)
         if index < self.first_candidate and rollouts[1] <= self.best_near["steps"]:
             self.best_near = {"steps": np.array(rollouts[1]), **values_of(self.model.weights)}
-        return Scores(trained, self.imitation.run(checked), *rollouts)
+        return Scores(trained, self.imitation.run(checked), *rollouts)._asdict()
 
     def snapshot(self) -> Arrays:
         arrays = {**prefixed("variables", values_of(self.variables)), "stored": np.array(len(self.stored))}

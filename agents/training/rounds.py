@@ -2,9 +2,9 @@
 
 import time
 from collections.abc import Callable, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Protocol
+from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 
@@ -35,12 +35,26 @@ class Syllabus:
     max_steps: int | None = None
 
 
-@dataclass(frozen=True)
-class Scores:
+Figures = dict[str, Any]  # one round's line of the learning curves
+
+
+class Scores(NamedTuple):
+    """The figures of a network that learns from a teacher."""
+
     train_accuracy: float | None
     validation_accuracy: float | None
     solved: float
-    steps: float  # the lowest chooses the weights
+    steps: float
+
+
+class Objective(NamedTuple):
+    """The figure that chooses between rounds, and between the trials of a tuning."""
+
+    key: str
+    higher_is_better: bool
+
+    def merit(self, figures: Figures) -> float:
+        return figures[self.key] if self.higher_is_better else -figures[self.key]
 
 
 class Course(Protocol):
@@ -48,9 +62,12 @@ class Course(Protocol):
 
     stages: Sequence[str]  # one name for each round
     first_candidate: int  # earlier rounds cannot be the result
-    model: Any  # the Keras model, as it stands after the latest round
 
-    def run_round(self, index: int) -> Scores: ...
+    @property
+    def weights(self) -> Sequence[Any]:
+        """The Keras variables that make the result, as they stand after the latest round."""
+
+    def run_round(self, index: int) -> Figures: ...
 
     def snapshot(self) -> Arrays:
         """All that the next round needs."""
@@ -78,10 +95,10 @@ def rollout_scores(batches: Sequence[MapBatch], agent: Agent, max_steps: int | N
 
 
 def run_rounds(
-    course: Course, folder: Path, on_round: Callable[[list[dict[str, Any]]], None]
-) -> list[dict[str, Any]]:
+    course: Course, objective: Objective, folder: Path, on_round: Callable[[list[Figures]], None]
+) -> list[Figures]:
     """Train, going on from the folder's checkpoint if it has one. Leave the best weights in the model."""
-    history: list[dict[str, Any]] = []
+    history: list[Figures] = []
     best: Arrays = {}
     if (folder / CHECKPOINT).exists():
         remedy = "Delete it to train from the beginning."
@@ -94,14 +111,14 @@ def run_rounds(
         on_round(history)
     began = time.perf_counter() - (history[-1]["seconds"] if history else 0)
     for index in range(len(history), len(course.stages)):
-        scores = course.run_round(index)
-        rivals = [row["steps"] for row in history[course.first_candidate :]]
-        if index >= course.first_candidate and scores.steps <= min(rivals, default=np.inf):
-            best = values_of(course.model.weights)
+        figures = course.run_round(index)
+        rivals = map(objective.merit, history[course.first_candidate :])
+        if index >= course.first_candidate and objective.merit(figures) >= max(rivals, default=-np.inf):
+            best = values_of(course.weights)
         place = {"round": index + 1, "rounds": len(course.stages), "stage": course.stages[index]}
-        history.append({**place, "seconds": round(time.perf_counter() - began, 1), **asdict(scores)})
+        history.append({**place, "seconds": round(time.perf_counter() - began, 1), **figures})
         state = {**prefixed("course", course.snapshot()), **prefixed("best", best)}
         save_arrays(folder / CHECKPOINT, {"history": as_array(history), **state})
         on_round(history)
-    assign(course.model.weights, best)
+    assign(course.weights, best)
     return history

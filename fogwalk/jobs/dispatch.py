@@ -7,6 +7,7 @@ from functools import partial
 from typing import Any
 
 from fogwalk import console
+from fogwalk.commands import check_arena
 from fogwalk.config import Config, Layer, load_config, parse_size
 from fogwalk.jobs.evaluate import evaluate
 from fogwalk.jobs.pieces import MapFlags, listed
@@ -23,14 +24,15 @@ def _repeatable(words: Sequence[str]) -> list[str]:
 
 
 def run_job(flags: Namespace, words: Sequence[str], layers: Sequence[Layer]) -> None:
-    job = "eval" if flags.eval else "solve" if flags.solve else "collect" if flags.collect else flags.train
+    job = flags.train or next(name for name in ("eval", "solve", "collect", "tune") if getattr(flags, name))
     folder = flags.out or (latest("sweep" if flags.sweep else job) if flags.resume else None)
     stored, command = None, console.command(*_repeatable(words))
     if flags.resume and folder and (folder / RUN_FILE).exists():
         earlier = read_run(folder)
         stored, command = (str(folder / RUN_FILE), earlier["settings"]), str(earlier.get("command"))
-    load = partial(load_config, flags.config, flags.preset, trainee=flags.train, stored=stored)
+    load = partial(load_config, flags.config, flags.preset, trainee=flags.train or flags.tune, stored=stored)
     config = load(layers)
+    check_arena(flags, config.arena)
     output = Output(folder, flags.resume, flags.scheduler, command)
     maps = MapFlags(
         flags.map, flags.scen, flags.start, flags.goal, flags.size and parse_size(flags.size), flags.invert
@@ -69,6 +71,10 @@ def run_job(flags: Namespace, words: Sequence[str], layers: Sequence[Layer]) -> 
             config = config.with_values("config.yaml", {"agents": teachers})
         specs = resolve(config.agents, config)
         collect(maps.source(config.recipe(), config.seed, TRAINING, flags.collect), specs, config, output)
+    elif flags.tune:
+        from fogwalk.tuning.study import tune
+
+        tune(flags.tune, config, maps, flags.data, output)
     else:
         from fogwalk.jobs.train import train
 
@@ -83,7 +89,8 @@ def _evaluate(flags: Namespace, maps: MapFlags, config: Config, output: Output) 
 
 def _train_and_evaluate(flags: Namespace, maps: MapFlags, config: Config, output: Output) -> dict[str, Any]:
     """One value of a training sweep. The model meets its teacher on maps that it never trained on."""
-    from fogwalk.jobs.train import held_out_maps, train
+    from fogwalk.jobs.train import train
+    from fogwalk.jobs.trainees.maps import held_out_maps
 
     assert output.folder
     card = train(flags.train, config, maps, flags.data, output)

@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Any
 
 from fogwalk import __version__
-from fogwalk.config import Config
+from fogwalk.config import Config, training_section
 from fogwalk.roster import RUNS
 from simulator.documents import read_stored
 from simulator.errors import InputError
@@ -20,6 +20,10 @@ from simulator.files import drafts, write_text
 
 RUN_FILE = "run.json"
 VERSION = 1
+_GRID_SETTINGS = (
+    *("seed", "size", "family", "density", "ends", "solvable", "style"),
+    *("max_steps", "known_shortest", "rescue", "decision_seconds", "planner"),
+)
 
 
 @dataclass(frozen=True)
@@ -39,16 +43,22 @@ def versions(*more: str) -> dict[str, str]:
 
 def settings_of(config: Config, trainee: str | None = None) -> dict[str, Any]:
     """The settings that decide a job's results, in a form that `--config` reads."""
-    settings = config.model_dump(
-        mode="json", exclude={"workers", "window", "presets", "recipes", "roster", "train"}
+    include: dict[str, Any] = dict.fromkeys(
+        _GRID_SETTINGS if config.arena == "grid" else ("arena", "seed"), True
     )
+    entries: dict[str, Any]
     if trainee:
-        del settings["agents"]
-        return {**settings, **config.model_dump(mode="json", include={"train": True, "roster": {trainee}})}
-    wanted = {name.lower() for name in config.agents}
-    return settings | config.model_dump(
-        mode="json", include={"roster": {n: {"sensor", "policy", "teacher"} for n in wanted}}
+        entry, entries = config.roster_of(config.arena).get(trainee), {trainee: True}
+        include[training_section(entry) if entry else "train"] = True
+        if entry and entry.policy == "dqn" and config.arena == "grid":
+            include["train"] = {"mix", "held_out", "practice_steps"}
+    else:
+        include["agents"] = True
+        entries = {name.lower(): {"sensor", "policy", "teacher"} for name in config.agents}
+    include |= (
+        {"roster": entries} if config.arena == "grid" else {"games": {config.arena: {"roster": entries}}}
     )
+    return config.model_dump(mode="json", include=include)
 
 
 def read_run(folder: Path) -> dict[str, Any]:

@@ -1,0 +1,1 @@
+"""Who plays the games: baselines and Q-networks."""

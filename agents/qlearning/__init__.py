@@ -1,0 +1,1 @@
+"""Deep Q-learning: one trainer for every arena."""

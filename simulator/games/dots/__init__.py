@@ -1,0 +1,1 @@
+"""Dots: two players grow by eating dots, and then one may eat the other."""
