@@ -35,6 +35,12 @@ def _register(gymnasium: Any) -> None:
         entry_point="fogwalk.environments.grid:GridEnv",
         vector_entry_point="fogwalk.environments.grid:GridVectorEnv",
     )
+    gymnasium.register(
+        "Fogwalk/Banana-v0",
+        entry_point="fogwalk.environments.game:GameEnv",
+        vector_entry_point="fogwalk.environments.game:GameVectorEnv",
+        kwargs={"arena": "banana"},
+    )
 
 
 class _AfterGymnasium:

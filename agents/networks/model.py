@@ -25,6 +25,7 @@ class BaseCard(Section):
     arena: str = "grid"
     command: str = ""
     seed: int = 0
+    weights: int | None = None  # how many a Q-network has
     training_seconds: float = 0
     threads: int = 1
     scores: dict[str, Any] = Field(default_factory=dict)
