@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 from reference import STEPS, cells_of, grid_of, grids, position_of, walk
 
 import fogwalk
+from agents.networks.memo import MemoScorer
 from agents.networks.published import Published
 from agents.networks.runtime import Runtime
 from agents.networks.scout import Scout
@@ -156,10 +157,11 @@ PUBLISHED = [name for name in NETWORKS if CONFIG.roster[name].network.inputs == 
 
 @pytest.mark.parametrize("name", PUBLISHED)
 def test_remembered_branches_give_the_whole_networks_scores_bit_for_bit(name):
-    """One agent serves every map without a reset, so nothing that it keeps may outlive its input."""
+    """Slots pass from map to map, so nothing that is kept may outlive its input."""
     (spec,) = resolve([name], CONFIG)
     agent = spec.build()
     whole = Runtime(spec.model.weights, agent.encoding.shapes, [64])
+    remembered = MemoScorer(spec.model.weights, spec.sensor.counts, 70)
 
     def checked(known, slots):
         scores = remembered(known, slots)
@@ -167,20 +169,21 @@ def test_remembered_branches_give_the_whole_networks_scores_bit_for_bit(name):
         assert scores.tobytes() == wanted.tobytes()
         return scores
 
-    remembered, agent.score = agent.score, checked
-    for size, ends, count in (("50", "corners", 7), ("9x5", "random", 70), ("70x90", "random", 3)):
+    agent.score = checked
+    for size, ends, count in (("50", "corners", 7), ("12x9", "random", 70), ("70x90", "random", 3)):
         recipe = CONFIG.with_values("a test", {"size": size, "ends": ends}).recipe()
         play(generate(recipe, 5, 0, count)[0], agent, 60)
 
 
 def test_a_branch_runs_only_on_an_input_that_is_new_to_it(monkeypatch):
-    agent, episode = resolve(["p2-nn"], CONFIG)[0].build(), Episode(grid_of(["000", "000"]), Sensor.COUNT)
+    score = MemoScorer(resolve(["p2-nn"], CONFIG)[0].model.weights, counts=True, slots=1)
+    episode = Episode(grid_of(["0000", "0000"]), Sensor.COUNT)
     run, runs = Runtime.run, []
     monkeypatch.setattr(Runtime, "run", lambda *arguments: runs.append(1) or run(*arguments))
     branches_run = []
     for action in (RIGHT, LEFT, RIGHT, LEFT):
         runs.clear()
-        agent.act(episode.known, episode.slots)
+        score(episode.known, episode.slots)
         branches_run.append(len(runs) - 1)  # the trunk always runs
         episode.step(action)
     assert branches_run == [3, 3, 0, 0]

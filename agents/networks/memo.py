@@ -84,7 +84,7 @@ class _Branch:
 
 
 class MemoScorer:
-    """For up to `slots` slots. Inputs are matched by content, so it need not be told when episodes change."""
+    """For a batch of `slots`. Inputs are matched by content, so it need not be told when episodes change."""
 
     def __init__(self, weights: bytes, counts: bool, slots: int) -> None:
         branches, trunk = cut(weights, "local")
@@ -100,8 +100,6 @@ class MemoScorer:
         )
 
     def __call__(self, known: Knowledge, slots: Slots) -> NDArray[np.float32]:
-        if len(known.position) > len(self._seen.local):
-            raise ValueError("the batch has more slots than the agent's max_batch")
         _look(known, slots, self._seen)
         for branch in self._branches:
             branch.update(self._seen)

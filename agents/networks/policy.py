@@ -1,6 +1,7 @@
 """A network as an agent: unaided, it takes its best-scoring move among those not known to be blocked."""
 
 from collections.abc import Callable
+from functools import lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,6 +18,8 @@ from simulator.grid.state import GIVE_UP, Knowledge, Sensor, Slots
 from simulator.jit import kernel
 
 Scorer = Callable[[Knowledge, Slots], NDArray[np.float32]]  # (n, outputs) logits
+
+_MEMO_CELLS = 10_000  # a smaller batch is over before a memo has paid for cutting the network up
 
 
 def encoding_for(network: NetworkSettings, sensor: Sensor) -> Encoding:
@@ -62,24 +65,31 @@ class Greedy(Agent):
         return Explanation(probabilities=probabilities, inputs=self.encoding.pictures(inputs))
 
 
+def _scorer(model: Model, sensor: Sensor, encoding: Encoding) -> Scorer:
+    from agents.networks.runtime import Runtime
+
+    runtime = Runtime(model.weights, encoding.shapes, [64 if encoding.state_bytes > 10_000 else 256])
+    if runtime.output_shape != (encoding.outputs,):
+        raise InputError("A model's outputs are not those that its card describes. Train it again.")
+
+    @lru_cache(maxsize=1)
+    def memo(slots: int) -> Scorer:
+        from agents.networks.memo import MemoScorer
+
+        return MemoScorer(model.weights, sensor.counts, slots)
+
+    def score(known: Knowledge, slots: Slots) -> NDArray[np.float32]:
+        if isinstance(encoding, Published) and known.cells.size > _MEMO_CELLS:
+            return memo(len(known.cells))(known, slots)
+        return runtime.run(len(slots), lambda part, out: encoding.write(known, slots[part], out))
+
+    return score
+
+
 class NetworkAgent(Greedy):
     """A trained model, run by LiteRT."""
 
     def __init__(self, model: Model) -> None:
-        from agents.networks.runtime import Runtime
-
         sensor = Sensor[model.card.sensor.upper()]
         encoding = encoding_for(model.card.network, sensor)
-        runtime = Runtime(model.weights, encoding.shapes, [64 if encoding.state_bytes > 10_000 else 256])
-        if runtime.output_shape != (encoding.outputs,):
-            raise InputError("A model's outputs are not those that its card describes. Train it again.")
-
-        def whole(known: Knowledge, slots: Slots) -> NDArray[np.float32]:
-            return runtime.run(len(slots), lambda part, out: encoding.write(known, slots[part], out))
-
-        score: Scorer = whole
-        if isinstance(encoding, Published):
-            from agents.networks.memo import MemoScorer
-
-            score = MemoScorer(model.weights, sensor.counts, self.max_batch)
-        super().__init__(sensor, encoding, model.card.masked, score)
+        super().__init__(sensor, encoding, model.card.masked, _scorer(model, sensor, encoding))

@@ -22,7 +22,7 @@ from simulator.grid.agent import Agent
 from simulator.grid.chunks import Chunk, chunk_path, load_chunk, save_chunk
 from simulator.grid.episodes import play
 from simulator.grid.state import BYTES_PER_CELL
-from simulator.maps.batch import batch_of
+from simulator.maps.batch import MapBatch, batch_of
 from simulator.maps.gridmap import GridMap
 
 Advance = Callable[[int], None]  # told of episodes as they finish
@@ -52,12 +52,14 @@ def core_count(config: Config) -> int:
     return config.workers or usable or 1
 
 
-def _warm_up(spec: AgentSpec, agent: Agent) -> None:
-    """Load or compile the agent's kernels on a tiny map, so that this is not counted as time in episodes."""
+def _warm_up(spec: AgentSpec, agent: Agent, maps: MapBatch) -> None:
+    """Load or compile the agent's kernels, so that this is not counted as time in episodes."""
     kind = (spec.policy, spec.search, spec.model and spec.model.card.network.inputs, spec.rescue_seed)
     with _WARMING:
         if not spec.code and kind not in _WARMED:
-            play(batch_of([GridMap(np.zeros((1, 2), bool), (0, 0), (0, 1))]), agent, 1)
+            if spec.policy != "network":  # a network's kernels depend on the batch, and one step is cheap
+                maps = batch_of([GridMap(np.zeros((1, 2), bool), (0, 0), (0, 1))])
+            play(maps, agent, 1)
             _WARMED.add(kind)
 
 
@@ -68,7 +70,7 @@ def play_piece(
     results = []
     for spec in field.specs:
         with closing(spec.build()) as agent:
-            _warm_up(spec, agent)
+            _warm_up(spec, agent, maps)
             measure = field.known_shortest
             results.append(
                 play(maps, agent, field.max_steps, measure_known=measure, cancel=cancel, on_finished=advance)
