@@ -61,13 +61,20 @@ def announce_compiling() -> None:
     """Say so, once, if a kernel has to be compiled."""
     from numba.core import event
 
+    from simulator.jit import cache_folder, can_cache
+
     class Once(event.Listener):
         said = False
 
         def on_start(self, _: object) -> None:
             if not self.said:
                 self.said = True
-                note("Compiling the engine. This happens once and takes some seconds.")
+                note(
+                    "Compiling the engine. This happens once and takes some seconds."
+                    if can_cache()
+                    else f"Compiling the engine, as on every run while {cache_folder()} cannot be written."
+                    " Set NUMBA_CACHE_DIR to a folder that can."
+                )
 
         def on_end(self, _: object) -> None:
             return None

@@ -7,8 +7,9 @@ file of ours that it imports, so a change to a helper or a constant elsewhere st
 import hashlib
 import os
 import re
-import threading
+import tempfile
 from collections.abc import Callable
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar, cast
@@ -16,11 +17,12 @@ from typing import Any, TypeVar, cast
 import numba
 import numpy as np
 import platformdirs
+from numba.core import caching
+from numba.core.runtime import rtsys
 from numba.extending import register_jitable
 
 _ROOT = Path(__file__).resolve().parent.parent
 _IMPORT = re.compile(r"^from ((?:simulator|agents)[\w.]*) import", re.MULTILINE)
-_CONFIG_LOCK = threading.Lock()
 
 wide = cast(
     Callable[[Any], int], np.int64
@@ -37,17 +39,56 @@ def _fingerprint(module: str) -> str:
     return hashlib.sha256("".join(parts).encode()).hexdigest()[:16]
 
 
+def cache_folder() -> Path:
+    return Path(os.environ.get("NUMBA_CACHE_DIR") or platformdirs.user_cache_dir("fogwalk", appauthor=False))
+
+
+def can_cache() -> bool:
+    with suppress(OSError):
+        cache_folder().mkdir(parents=True, exist_ok=True)
+        tempfile.TemporaryFile(dir=cache_folder()).close()
+        return True
+    return False
+
+
+class _Locator(caching.UserProvidedCacheLocator):
+    """One place and no other: Numba's next choices are inside the package, and then an exception."""
+
+    def __init__(self, function: Callable[..., Any], file: str) -> None:
+        super().__init__(function, file)
+        self._folder = cache_folder() / f"{numba.__version__}-{_fingerprint(function.__module__)}"
+
+    def get_cache_path(self) -> str:
+        return str(self._folder)
+
+    @classmethod
+    def from_function(cls, function: Callable[..., Any], file: str) -> "_Locator":
+        return cls(function, file)
+
+
+class _Located(caching.CompileResultCacheImpl):
+    _locator_classes = (_Locator,)
+
+
+class _Cache(caching.FunctionCache):
+    """A cache that cannot be read or written costs time, and nothing else."""
+
+    _impl_class = _Located
+
+    def load_overload(self, signature: Any, context: Any) -> Any:
+        rtsys.initialize(context)  # all that machine code needs; Numba would import its whole compiler here
+        with suppress(OSError):
+            return self._load_overload(signature, context)
+
+    def save_overload(self, signature: Any, compiled: Any) -> None:
+        with suppress(OSError):
+            super().save_overload(signature, compiled)
+
+
 def _compile(function: Function, **options: Any) -> Function:
-    root = os.environ.get("NUMBA_CACHE_DIR") or platformdirs.user_cache_dir("fogwalk", appauthor=False)
-    with _CONFIG_LOCK:
-        usual = numba.config.CACHE_DIR
-        numba.config.CACHE_DIR = str(Path(root, _fingerprint(function.__module__)))
-        try:
-            return numba.njit(cache=True, nogil=True, error_model="numpy", no_cfunc_wrapper=True, **options)(
-                function
-            )
-        finally:
-            numba.config.CACHE_DIR = usual
+    dispatcher = numba.njit(nogil=True, error_model="numpy", no_cfunc_wrapper=True, **options)(function)
+    dispatcher._cache = _Cache(function)
+    return dispatcher
 
 
 def kernel(function: Function) -> Function:
