@@ -4,6 +4,7 @@ import threading
 import time
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import cast
 
 import numpy as np
@@ -147,12 +148,14 @@ class Episode:
     slots = np.zeros(1, np.int64)
 
     def __init__(self, grid: GridMap, sensor: Sensor, limit: int = NO_LIMIT) -> None:
-        self.maps = batch_of([grid])
+        self.grid = grid
         self.world = new_world(1, grid.shape, sensor, limit)
         self.restart()
 
     def restart(self) -> None:
-        rules.begin(self.world, self.slots, self.maps, self.slots)
+        start, goal = np.array([[self.grid.start], [self.grid.goal]], np.int64)
+        unmeasured = MapBatch(np.array([self.grid.walls]), self.slots, start, goal, np.full(1, -1))
+        rules.begin(self.world, self.slots, unmeasured, self.slots)
 
     def step(self, action: int) -> None:
         """Take one action, unless the episode has ended."""
@@ -171,6 +174,11 @@ class Episode:
         """Like `follow`, but a bump adds no cell."""
         stood = self.follow(actions)
         return stood[np.append(True, np.diff(stood, axis=0).any(axis=1))]
+
+    @cached_property
+    def maps(self) -> MapBatch:
+        """With the shortest route, which on a large map takes longer to find than an episode to replay."""
+        return batch_of([self.grid])
 
     @property
     def known(self) -> Knowledge:
