@@ -23,6 +23,9 @@ style:
   doors: 0.6        # rooms: the chance of a door beyond those that connect all rooms
   rock: 0.5         # caves: share of rock before smoothing
 
+families:           # what choosing a family changes in these defaults
+  monotone: {size: 25, density: 0.12}
+
 planner:
   heuristic: manhattan     # or euclidean, chebyshev
   weight: 1.0              # on the heuristic; above 1, plans need not be shortest
@@ -121,7 +124,7 @@ tune:
     - {key: train.anneal, low: 0.0, high: 1.0}
     - {key: train.epochs, low: 1, high: 3}
 
-recipes:  # what a roster entry's `recipe` changes in `train` or `dqn`; these made the shipped models
+recipes:  # what a roster entry's `recipe` changes, in `train` or `dqn` unless a key names its place; these made the shipped models
   imitator:
     dagger_rounds: 0
     reinforce_rounds: 10

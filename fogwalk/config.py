@@ -145,6 +145,7 @@ class Config(Section):
     rescue: bool
     decision_seconds: float = Field(gt=0, le=86_400)
     style: StyleSettings
+    families: dict[str, dict[str, Any]]
     planner: SearchSettings
     window: WindowSettings
     train: TrainSettings
@@ -230,7 +231,11 @@ def load_config(
         if entry.recipe not in config.recipes:
             hint = suggestion(entry.recipe, config.recipes)
             raise InputError(f"roster.{trainee}: there is no recipe '{entry.recipe}'. {hint}")
-        base.insert(1, (f"recipes.{entry.recipe}", {training_section(entry): config.recipes[entry.recipe]}))
+        recipe = {
+            key if key.partition(".")[0] in Config.model_fields else f"{training_section(entry)}.{key}": value
+            for key, value in config.recipes[entry.recipe].items()
+        }
+        base.insert(1, (f"recipes.{entry.recipe}", recipe))
     if arena != "grid":
         game = config.games[arena]
         base.insert(
@@ -239,6 +244,9 @@ def load_config(
     if preset is not None:
         base.append((f"preset {preset}", _preset(config, preset, entry)))
     config = _validated(base + top)
+    if config.family in config.families:
+        base.insert(1, (f"families.{config.family}", config.families[config.family]))
+        config = _validated(base + top)
     if entry and config.arena != arena:
         raise InputError(
             f"{trainee} plays in the {arena} arena, not in {config.arena}. Give --arena {arena}."
@@ -308,7 +316,7 @@ def _validated(layers: Sequence[Layer]) -> Config:
             keys = [
                 ".".join(known)
                 for known, _ in _leaves(_defaults())
-                if known[0] not in ("presets", "recipes", "games")
+                if known[0] not in ("presets", "recipes", "games", "families")
             ]
             hint = suggestion(
                 key, [known for known in keys if (path[0] == "roster") == known.startswith("roster")]

@@ -45,8 +45,11 @@ class GameLearner(Trainee):
         models, episodes = [], self.settings.validation_episodes
         for seat, name in self.names.items():
             index = self.game.seats.index(seat)
-            weights = export_int8(for_play(course.learners[index].online, self.settings, distributions=True))
-            card = GameCard(agent=name, arena=self.game.name, seat=seat, dqn=self.settings)
+            network = course.learners[index].online
+            weights = export_int8(for_play(network, self.settings, distributions=True))
+            card = GameCard(
+                agent=name, arena=self.game.name, seat=seat, dqn=self.settings, weights=network.count_params()
+            )
             exam = examine(
                 self.game, trained_player(Model(card, weights)), index, episodes, self.seed, _FRESH
             )
