@@ -12,7 +12,7 @@ from fogwalk.config import Config, Layer, load_config, parse_size
 from fogwalk.jobs.evaluate import evaluate
 from fogwalk.jobs.pieces import MapFlags, listed
 from fogwalk.jobs.runs import RUN_FILE, Output, latest, read_run, settings_of
-from fogwalk.roster import resolve
+from fogwalk.roster import resolve, resolve_players
 from simulator.errors import InputError
 from simulator.maps.recipe import EVALUATION, TRAINING
 
@@ -82,6 +82,11 @@ def run_job(flags: Namespace, words: Sequence[str], layers: Sequence[Layer]) -> 
 
 
 def _evaluate(flags: Namespace, maps: MapFlags, config: Config, output: Output) -> dict[str, Any]:
+    if config.arena != "grid":
+        from fogwalk.jobs.evaluate_game import evaluate_game
+
+        players = resolve_players(config.agents, config.arena, config)
+        return evaluate_game(flags.eval, players, config, output, report=not flags.sweep)
     specs = resolve(config.agents, config)
     source = maps.source(config.recipe(), config.seed, EVALUATION, flags.eval)
     return evaluate(source, specs, config, output, report=not flags.sweep)

@@ -14,9 +14,9 @@ from fogwalk.jobs.pieces import MapSource
 from fogwalk.jobs.runs import Output, claimed, settings_of, versions
 from fogwalk.jobs.workers import play_all
 from fogwalk.reports import table
-from fogwalk.reports.episodes import EpisodeWriter
+from fogwalk.reports.episodes import COLUMNS, as_text, episodes_file, rows
 from fogwalk.reports.statistics import Tally
-from simulator.files import atomic, write_text
+from simulator.files import write_text
 from simulator.grid.chunks import Chunk
 
 
@@ -51,13 +51,18 @@ def write_results(
 ) -> dict[str, Any]:
     """Write `episodes.csv` and `summary.json`, and return the summary."""
     tally = Tally(specs, config.max_steps)
-    with atomic(folder / "episodes.csv") as draft, draft.open("w", encoding="utf-8", newline="") as file:
-        writer = EpisodeWriter(file, specs)
+    with episodes_file(folder, COLUMNS) as write:
         for chunk in chunks:
-            for add in (writer.add, tally.add, also):
-                add(chunk)
+            write(rows(chunk, specs, as_text))
+            tally.add(chunk)
+            also(chunk)
     summary = tally.summary()
     summary["maps"] |= {"about": source.about, "notes": source.notes}
+    return write_summary(summary, config, folder, command)
+
+
+def write_summary(summary: dict[str, Any], config: Config, folder: Path, command: str) -> dict[str, Any]:
+    """Return it with the settings and versions that repeat the run."""
     summary |= {"command": command, "settings": settings_of(config), "versions": versions()}
     write_text(folder / "summary.json", json.dumps(summary, indent=2, ensure_ascii=False) + "\n")
     return summary

@@ -20,11 +20,11 @@ TOP, BOTTOM = 0.35, 0.55  # inches, for a title and for an axis
 BINS = 70
 
 
-def _margin(names: Sequence[str]) -> float:
+def margin(names: Sequence[str]) -> float:
     return max(map(plotting.text_width, names)) + 0.2
 
 
-def _rows(figure: Figure, left: float, width: float, count: int, title: str, unit: str) -> Axes:
+def rows_panel(figure: Figure, left: float, width: float, count: int, title: str, unit: str) -> Axes:
     """Axes in which row i lies at height i, the first on top."""
     axes = panel(figure, left, TOP, width, figure.get_figheight() - TOP - BOTTOM)
     axes.set(ylim=(count - 0.5, -0.5), yticks=[], title=title, xlabel=unit)
@@ -33,7 +33,7 @@ def _rows(figure: Figure, left: float, width: float, count: int, title: str, uni
     return axes
 
 
-def _column(
+def column(
     axes: Axes, words: Sequence[str], side: int, colours: Sequence[str] = (), gap: float = 0.08
 ) -> None:
     """A word for each row, `gap` inches outside the left (-1) or the right (1) edge."""
@@ -58,19 +58,19 @@ def _intervals(axes: Axes, agents: Sequence[Summary], key: str, scale: float = 1
 def plot_agents(summary: Summary, path: Path) -> None:
     """Solve rate, moves and time, side by side."""
     names = [agent_label(*agent) for agent in summary["agents"].items()]
-    agents, rows, left = list(summary["agents"].values()), np.arange(len(names)), _margin(names)
+    agents, rows, left = list(summary["agents"].values()), np.arange(len(names)), margin(names)
     colours, pitch = [colour(row) for row in range(len(names))], (WIDTH - left) / 3
     rates, moves, times = (
         np.array([a[key] for a in agents], float) for key in ("solved", "moves", "seconds_each")
     )
     with drawing(path, WIDTH, TOP + BOTTOM + 0.3 * len(names) + 0.1) as figure:
         solved, walked, timed = (
-            _rows(figure, left + index * pitch, pitch - 1.0, len(names), *words)
+            rows_panel(figure, left + index * pitch, pitch - 1.0, len(names), *words)
             for index, words in enumerate(
                 (("Solved", "of maps with a route"), ("Moves", "mean"), ("Time", "ms an episode, log scale"))
             )
         )
-        _column(solved, names, -1)
+        column(solved, names, -1)
         solved.set_xlim(0, 1)
         plotting.percent_ticks(solved.xaxis, 2)
         if summary["maps"]["with_route"]:
@@ -79,17 +79,17 @@ def plot_agents(summary: Summary, path: Path) -> None:
             walked.barh(rows, moves, 0.6, color=colours)
             walked.axvline(summary["maps"]["shortest"], color=INK, linewidth=0.9, linestyle=(0, (3, 2)))
         _intervals(solved, agents, "solved")
-        _column(solved, [table.rate(a["solved"], a["solved_interval"]).value for a in agents], 1)
+        column(solved, [table.rate(a["solved"], a["solved_interval"]).value for a in agents], 1)
         _intervals(walked, agents, "moves")
         walked.set_xlim(0, max(walked.get_xlim()[1], 1))
         plotting.linear_ticks(walked.xaxis, 3)
-        _column(walked, ["-" if np.isnan(mean) else f"{mean:,.1f}" for mean in moves], 1)
+        column(walked, ["-" if np.isnan(mean) else f"{mean:,.1f}" for mean in moves], 1)
         times = np.maximum(times * 1000, 1e-6)
         timed.set(xscale="log", xlim=(times.min() / 5, times.max() * 3))
         plotting.log_ticks(timed.xaxis, *timed.get_xlim(), most=4)
         timed.scatter(times, rows, 45, colours)
         _intervals(timed, agents, "seconds_each", 1000)
-        _column(timed, [number(time) for time in times], 1)
+        column(timed, [number(time) for time in times], 1)
 
 
 def _span(low: float, high: float) -> tuple[float, float, bool]:
@@ -137,10 +137,10 @@ def plot_spread(summary: Summary, evidence: Evidence, path: Path) -> None:
     spreads = [histogram.items() for histogram in (evidence.shortest, *evidence.moves)]
     seen = np.concatenate([values for values, _ in spreads])
     low, high, log = _span(seen.min(), seen.max())
-    edges, left = _edges(low, high, log), _margin(names)
+    edges, left = _edges(low, high, log), margin(names)
     with drawing(path, WIDTH, TOP + BOTTOM + (0.46 if len(names) < 16 else 0.3) * len(names)) as figure:
         unit = "moves in a solved episode" + ", log scale" * log
-        axes = _rows(figure, left, WIDTH - left - 2.35, len(names), "Spread of moves", unit)
+        axes = rows_panel(figure, left, WIDTH - left - 2.35, len(names), "Spread of moves", unit)
         _ticks(axes, "x", low, high, log, 9)
         widths = np.diff(np.log(edges) if log else edges)
         medians = [
@@ -148,9 +148,9 @@ def plot_spread(summary: Summary, evidence: Evidence, path: Path) -> None:
             for row, spread in enumerate(spreads)
         ]
         failures = [evidence.routable - int(counts.sum()) for _, counts in spreads[1:]]
-        _column(axes, names, -1)
-        _column(axes, medians, 1)
-        _column(
+        column(axes, names, -1)
+        column(axes, medians, 1)
+        column(
             axes,
             ["", *(f"{count:,} failed" if count else "none failed" for count in failures)],
             1,
@@ -172,8 +172,8 @@ def plot_duels(summary: Summary, evidence: Evidence, path: Path) -> None:
     low, high, log = _span(shown.min(), shown.max())
     with drawing(path, pitch * columns, height * math.ceil(len(evidence.teachers) / columns)) as figure:
         for index, (agent, teacher) in enumerate(evidence.teachers.items()):
-            row, column = divmod(index, columns)
-            axes = panel(figure, column * pitch + 0.65, row * height + 0.6, side, side)
+            row, place = divmod(index, columns)
+            axes = panel(figure, place * pitch + 0.65, row * height + 0.6, side, side)
             for which in "xy":
                 _ticks(axes, which, low, high, log, 4 if columns > 3 else 5)
             axes.plot((low, high), (low, high), color=MUTED, linewidth=0.8)
@@ -187,5 +187,5 @@ def plot_duels(summary: Summary, evidence: Evidence, path: Path) -> None:
             size = min(8, plotting.FONT_SIZE * (side + 0.1) / plotting.text_width(score))
             axes.text(0, 1 + 0.08 / side, score, transform=axes.transAxes, color=MUTED, size=size)
             axes.set_xlabel(f"steps of {plotting.shortened(agents[teacher][0], side - 0.5)}")
-            if not column:
+            if not place:
                 axes.set_ylabel("steps" + ", log scales" * log)

@@ -1,15 +1,18 @@
 """`episodes.csv`: one row for each map and agent. It holds no timings, so equal seeds give equal bytes."""
 
 import csv
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from itertools import chain, repeat
-from typing import Any, TextIO
+from pathlib import Path
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from agents.spec import AgentSpec
 from fogwalk.reports.statistics import outside_training
+from simulator.files import atomic
 from simulator.grid.chunks import Chunk
 from simulator.grid.state import OUTCOME_NAMES
 
@@ -74,10 +77,10 @@ def rows(chunk: Chunk, specs: Sequence[AgentSpec], text: Any = str) -> Iterator[
     return chain.from_iterable(zip(*by_agent, strict=True))
 
 
-class EpisodeWriter:
-    def __init__(self, file: TextIO, specs: Sequence[AgentSpec]) -> None:
-        self._writer, self._specs = csv.writer(file, lineterminator="\n"), specs
-        self._writer.writerow(COLUMNS)
-
-    def add(self, chunk: Chunk) -> None:
-        self._writer.writerows(rows(chunk, self._specs, as_text))
+@contextmanager
+def episodes_file(folder: Path, columns: Sequence[str]) -> Iterator[Callable[[Iterable[tuple]], None]]:
+    """Yield a function that adds rows. The file appears only if the block ends well."""
+    with atomic(folder / "episodes.csv") as draft, draft.open("w", encoding="utf-8", newline="") as file:
+        writer = csv.writer(file, lineterminator="\n")
+        writer.writerow(columns)
+        yield writer.writerows

@@ -22,6 +22,13 @@ _POINTS = 8000  # over all the scatter plots
 _FAILED = 2**40  # outweighs any number of wasted steps
 
 
+def replay_command(folder: Path, episode: int, names: Sequence[str]) -> str:
+    words = ["--replay", str(folder), "--episode", str(episode)]
+    if any("," in name or name.startswith("-") or name != name.strip() for name in names):
+        return console.command(*words)  # --agents cannot spell such a name, so everybody is shown
+    return console.command(*words, "--agents", ",".join(names))
+
+
 class Histogram:
     """Counts of whole numbers: exact below EXACT, and to about one part in a thousand above."""
 
@@ -138,11 +145,7 @@ class Evidence:
     def command(self, folder: Path, worst: WorstEpisode) -> str:
         """The command that opens an episode in the window, beside the teacher's on the same map."""
         shown = [self.teachers[worst.agent]] if worst.agent in self.teachers else []
-        names = [self.specs[agent].name for agent in (worst.agent, *shown)]
-        words = ["--replay", str(folder), "--episode", str(worst.episode)]
-        if any("," in name or name.startswith("-") or name != name.strip() for name in names):
-            return console.command(*words)  # --agents cannot spell such a name, so everybody is shown
-        return console.command(*words, "--agents", ",".join(names))
+        return replay_command(folder, worst.episode, [self.specs[i].name for i in (worst.agent, *shown)])
 
     def worst_command(self, folder: Path) -> str | None:
         """None if no episode failed or wasted a step."""

@@ -22,7 +22,7 @@ def _embedded(path: Path) -> str:
     return f"data:{_TYPES[path.suffix]};base64,{base64.b64encode(path.read_bytes()).decode()}"
 
 
-def _as_yaml(settings: Mapping[str, Any]) -> str:
+def as_yaml(settings: Mapping[str, Any]) -> str:
     import yaml
 
     return yaml.safe_dump(dict(settings), sort_keys=False, allow_unicode=True, default_flow_style=None)
@@ -38,5 +38,5 @@ def write_page(folder: Path, template: str, **values: Any) -> None:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.filters |= {"embedded": _embedded, "yaml": _as_yaml, "commas": "{:,}".format}
+    environment.filters |= {"embedded": _embedded, "yaml": as_yaml, "commas": "{:,}".format}
     write_text(folder / "report.html", console.plain(environment.get_template(template).render(values)))

@@ -32,6 +32,7 @@ _STYLE: dict[Any, Any] = {
     "text.parse_math": False,  # users' names are text
     "text.color": INK,
     "svg.fonttype": "none",  # so that the viewer finds a font for any script, and an editor can change words
+    "pdf.fonttype": 42,  # text that can be searched
     "svg.hashsalt": "fogwalk",
     "axes.spines.top": False,
     "axes.spines.right": False,
@@ -51,11 +52,18 @@ _STYLE: dict[Any, Any] = {
 
 
 @contextmanager
-def drawing(path: Path, width: float, height: float) -> Iterator[Figure]:
-    """A figure that is saved when the block ends. The caller's settings neither reach it nor are changed."""
+def styled() -> Iterator[None]:
+    """The caller's settings neither reach what is drawn in this block nor are changed."""
     defaults = {key: value for key, value in matplotlib.rcParamsDefault.items() if key != "backend"}
     with matplotlib.rc_context(defaults | _STYLE), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing|Matplotlib currently does not support")
+        yield
+
+
+@contextmanager
+def drawing(path: Path, width: float, height: float) -> Iterator[Figure]:
+    """A figure that is saved when the block ends."""
+    with styled():
         figure = Figure(figsize=(width, height), dpi=110)
         yield figure
         with atomic(path) as draft:

@@ -37,12 +37,16 @@ def label(name: str, figures: Figures) -> str:
     return name + " (hybrid)" * figures["hybrid"] + " *" * bool(figures["outside_training"])
 
 
-def _mean(figures: Figures, key: str, form: str, scale: float = 1) -> Cell:
+def mean(figures: Figures, key: str, form: str, scale: float = 1) -> Cell:
     value, interval = figures.get(key), figures.get(f"{key}_interval")
     if value is None:
         return Cell("-")
     half = interval and format((interval[1] - interval[0]) / 2 * scale, form.lstrip("+"))
     return Cell(format(value * scale, form), f"\u00b1{half}" if half else "")
+
+
+def milliseconds(figures: Figures) -> Cell:
+    return mean(figures, "seconds_each", ".3f" if figures["seconds_each"] < 0.01 else ".1f", 1000)
 
 
 def rate(value: float | None, interval: Sequence[float] | None) -> Cell:
@@ -60,8 +64,8 @@ def cells(agents: Sequence[tuple[str, Figures]]) -> tuple[list[str], list[list[C
     ]
     rows = []
     for name, figures in agents:
-        time = _mean(figures, "seconds_each", ".3f" if figures["seconds_each"] < 0.01 else ".1f", 1000)
-        means = [_mean(figures, key, form) for key, _, form in columns]
+        time = milliseconds(figures)
+        means = [mean(figures, key, form) for key, _, form in columns]
         rows.append(
             [Cell(label(name, figures)), rate(figures["solved"], figures["solved_interval"]), *means, time]
         )
