@@ -74,6 +74,7 @@ dqn:  # Q-learning, in any arena
   inputs: observation     # a game's own; on the grid, scout (what is known), picture (all of it) or ahead
   frames: 1               # games: the latest observations, stacked
   previous_action: false  # games: as one more input
+  hold: 1                 # games: in training, each choice is held for this many of the game's steps
   convolutions: []        # [filters, side] for each layer, on inputs that are pictures
   dense: [128, 128]       # the width of each hidden layer
   head: 0                 # one more layer of this width in the value head, and in the advantage head
@@ -97,6 +98,7 @@ dqn:  # Q-learning, in any arena
   batch: 128
   discount: 0.97
   reward_scale: 1.0
+  reward_clip: null       # after scaling, no reward counts for more than this
   loss: huber             # or squared
   learning_rate: 0.001
   anneal: 0.9             # the rate falls by this share over the training

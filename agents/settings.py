@@ -86,6 +86,7 @@ class DQNSettings(Section):
     inputs: Literal["observation", "scout", "picture", "ahead"]
     frames: int = Field(ge=1, le=16)
     previous_action: bool
+    hold: int = Field(default=1, ge=1, le=100)
     convolutions: list[Convolution] = Field(max_length=16)
     dense: Layers
     head: int = Field(ge=0, le=4096)
@@ -107,6 +108,7 @@ class DQNSettings(Section):
     batch: int = Field(ge=1, le=4096)
     discount: Share
     reward_scale: float = Field(ge=1e-6, le=1e6)
+    reward_clip: float | None = Field(default=None, gt=0)
     loss: Literal["huber", "squared"]
     learning_rate: Rate
     anneal: Share

@@ -1,7 +1,9 @@
 """The command line. It imports little, so that `--help` and mistakes in flags answer at once."""
 
 import argparse
+import atexit
 import errno
+import gc
 import io
 import os
 import re
@@ -113,6 +115,7 @@ def _fail(message: str, status: int) -> int:
 def main(argv: Sequence[str] | None = None) -> int:
     words = list(sys.argv[1:] if argv is None else argv)
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # --workers decides how many cores are used
+    atexit.register(gc.freeze)  # a last collection over Numba's objects would take 0.15 s and free nothing
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # a pipe may not hold every letter of a name
     try:

@@ -61,10 +61,13 @@ class GameTask(Task):
         return np.stack(inputs, axis=1), np.ones((len(slots), self.seats, self.actions), np.bool_)
 
     def step(self, actions: NDArray[np.int64]) -> tuple[NDArray, NDArray[np.bool_], NDArray[np.bool_]]:
-        self.batch.step(self.batch.slots, actions)
-        table = self.batch.table
+        table, rewards = self.batch.table, np.zeros(actions.shape, np.float32)
+        for _ in range(self.settings.hold):
+            slots = np.flatnonzero(~self.batch.ended)
+            self.batch.step(slots, actions[slots])
+            rewards[slots] += table.rewards[slots]
         self.finished += list(table.scores[self.batch.ended])
-        return table.rewards, table.terminated, table.truncated
+        return rewards, table.terminated, table.truncated
 
     def figures(self, networks: Sequence[Values]) -> dict[str, float | None]:
         """With several seats, each has its own scores, and `wins` is their mean share against `scripted`."""

@@ -153,8 +153,10 @@ class QCourse(Course):
     def _step(self, epsilon: float, rng: np.random.Generator) -> None:
         actions = np.stack([learner.act(epsilon, rng) for learner in self.learners], axis=1)
         rewards, terminated, truncated = self.task.step(actions)
+        most = self.settings.reward_clip or np.inf
+        rewards = np.clip(rewards * self.settings.reward_scale, -most, most)
         for seat, learner in enumerate(self.learners):
-            learner.replay.acted(actions[:, seat], rewards[:, seat] * self.settings.reward_scale, terminated)
+            learner.replay.acted(actions[:, seat], rewards[:, seat], terminated)
         self._arrive(self.slots)
         self._begin(self.slots[terminated | truncated])
 
