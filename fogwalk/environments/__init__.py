@@ -1,1 +1,1 @@
-"""Gymnasium environments. `import fogwalk` registers them."""
+"""Gymnasium environments, which `import fogwalk` registers, and PettingZoo ones."""

@@ -1,50 +1,57 @@
-"""The episodes behind an environment. The single one is a batch of one, so the two cannot disagree."""
+"""The episodes behind the grid's environments."""
 
 import numpy as np
 from gymnasium import spaces
 from numpy.typing import NDArray
 
+from fogwalk.environments import screen
 from fogwalk.environments.dealer import Dealer
-from fogwalk.environments.task import Task
+from fogwalk.environments.episodes import Arrays, Episodes
+from fogwalk.environments.task import NAME, Task
 from simulator.grid import endless, rules
 from simulator.grid.endless import Feedback, Observations
 from simulator.grid.state import RIM, Slots, new_world, with_room
 
-Arrays = dict[str, NDArray]
-
 _ROOM = 512  # steps for which the trails are lengthened at a time
 
 
-def observation_space(task: Task) -> spaces.Dict:
-    side = max(task.recipe.shape)
-    parts: dict[str, spaces.Space] = {
-        "cells": spaces.Box(0, RIM, task.window, np.uint8),
-        "visits": spaces.Box(0, endless.MOST_VISITS, task.window, np.uint8),
-        "position": spaces.Box(0, side, (2,), np.int64),
-        "to_goal": spaces.Box(-side, side, (2,), np.int64),
-    }
-    if task.sensor.counts:
-        parts["counts"] = spaces.Box(-1, 8, task.window, np.int8)
-    return spaces.Dict(parts)
-
-
-class Batch:
-    """It trusts its caller: actions are valid, and every slot has begun. What it returns is always new."""
+class Batch(Episodes):
+    name, actions, fps = NAME, ("left", "up", "right", "down"), screen.FPS
 
     def __init__(self, task: Task, slots: int) -> None:
-        self.task, self.dealer = task, Dealer(task, slots)
+        self.task, self.size, self.dealer = task, slots, Dealer(task, slots)
         self.ended = np.zeros(slots, np.bool_)
         self._world = new_world(slots, task.recipe.shape, task.sensor, task.limit)
         self._playing = np.zeros(slots, np.int64)  # each slot's map in the dealer's pool
         self._window, self._centred, self._room = (slots, *task.window), task.view is not None, 0
         self._counted = self._window if task.sensor.counts else (0, *task.window)
 
-    def begin(self, slots: Slots) -> None:
+    def observation_space(self) -> spaces.Dict:
+        side, window = max(self.task.recipe.shape), self.task.window
+        parts: dict[str, spaces.Space] = {
+            "cells": spaces.Box(0, RIM, window, np.uint8),
+            "visits": spaces.Box(0, endless.MOST_VISITS, window, np.uint8),
+            "position": spaces.Box(0, side, (2,), np.int64),
+            "to_goal": spaces.Box(-side, side, (2,), np.int64),
+        }
+        if self.task.sensor.counts:
+            parts["counts"] = spaces.Box(-1, 8, window, np.int8)
+        return spaces.Dict(parts)
+
+    def seed(self, slot: int, random: np.random.Generator) -> None:
+        self.dealer.seed(slot, random)
+
+    def reset(self, slots: Slots) -> None:
+        self._begin(slots)
+        self.ended[slots] = False
+
+    def _begin(self, slots: Slots) -> None:
         self._playing[slots] = indices = self.dealer.deal(slots)
         rules.begin(self._world, slots, self.dealer.pool, indices)
 
     def step(self, actions: NDArray[np.int64]) -> tuple[Arrays, Feedback, Arrays]:
-        """Slots marked `ended` must have begun again; they sit this step out."""
+        if np.count_nonzero(self.ended):
+            self._begin(np.flatnonzero(self.ended))  # still marked, so they sit this step out
         if not self._room:
             self._world, self._room = with_room(self._world, _ROOM), _ROOM
         self._room -= 1
@@ -59,7 +66,7 @@ class Batch:
         return self._named(seen)
 
     def _blank(self) -> Observations:
-        slots = len(self.ended)
+        slots = self.size
         return Observations(
             np.empty(self._window, np.uint8),
             np.empty(self._window, np.uint8),

@@ -6,27 +6,26 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from fogwalk.environments.batch import Batch
-from fogwalk.environments.task import NAME
+from fogwalk.environments.episodes import Episodes
 from simulator.errors import InputError, suggestion
 
 MODES = ["human", "rgb_array"]
 FPS = 20
-SIZE = 400  # pixels along a map's longer side
+SIZE = 400  # pixels along an arena's longer side
 MOST_SHOWN = 9
 
 
-def checked_mode(mode: str | None) -> str | None:
+def checked_mode(name: str, mode: str | None) -> str | None:
     if mode is not None and mode not in MODES:
-        raise InputError(f"{NAME}: there is no render_mode '{mode}'. {suggestion(str(mode), MODES)}")
+        raise InputError(f"{name}: there is no render_mode '{mode}'. {suggestion(str(mode), MODES)}")
     return mode
 
 
-def _tiled(batch: Batch) -> NDArray[np.uint8]:
+def _tiled(episodes: Episodes) -> NDArray[np.uint8]:
     """The first few episodes as one picture."""
-    count = min(len(batch.ended), MOST_SHOWN)
+    count = min(episodes.size, MOST_SHOWN)
     columns = math.ceil(math.sqrt(count))
-    tiles = [batch.picture(slot, min(SIZE, 3 * SIZE // (2 * columns))) for slot in range(count)]
+    tiles = [episodes.picture(slot, min(SIZE, 3 * SIZE // (2 * columns))) for slot in range(count)]
     tiles += [np.full_like(tiles[0], 255)] * (-count % columns)
     return np.vstack([np.hstack(tiles[first : first + columns]) for first in range(0, count, columns)])
 
@@ -39,17 +38,17 @@ class Screen:
         self._clock: Any = None
         self._dismissed = False
 
-    def show(self, batch: Batch, fps: float) -> None:
+    def show(self, episodes: Episodes, fps: float) -> None:
         """Once the user has closed the window, the episodes go on without it."""
         if self._dismissed:
             return
-        picture = _tiled(batch)
+        picture = _tiled(episodes)
         import pygame  # after the picture, whose package silences pygame's banner
 
         image = pygame.surfarray.make_surface(picture.swapaxes(0, 1))
         if self._window is None:
             pygame.display.init()
-            self._window, self._clock = pygame.Window(NAME, image.get_size()), pygame.Clock()
+            self._window, self._clock = pygame.Window(episodes.name, image.get_size()), pygame.Clock()
         self._window.get_surface().blit(image, (0, 0))
         self._window.flip()
         self._clock.tick(fps)

@@ -1,7 +1,6 @@
 """An environment's keyword arguments, checked: which maps, which sensor and how much is shown."""
 
 from dataclasses import dataclass, replace
-from numbers import Integral
 from os import PathLike
 from pathlib import Path
 from typing import Any, get_args
@@ -10,6 +9,7 @@ import numpy as np
 
 from agents.settings import SensorName
 from fogwalk.config import load_config
+from fogwalk.environments.episodes import is_whole
 from simulator.errors import InputError, suggestion
 from simulator.grid.state import Sensor, default_limit
 from simulator.maps.gridmap import MAX_SIDE, Cell, GridMap
@@ -33,10 +33,6 @@ class Task:
     @property
     def window(self) -> tuple[int, int]:
         return self.recipe.shape if self.view is None else (self.view, self.view)
-
-
-def is_whole(value: object) -> bool:
-    return isinstance(value, Integral) and not isinstance(value, bool)
 
 
 def _cell(name: str, value: Any) -> Cell | None:
