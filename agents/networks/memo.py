@@ -19,6 +19,7 @@ from simulator.jit import helper, kernel, wide
 _POSITION = 2
 _KINDS = {"grid": GRID, "sense": SENSE, "position": _POSITION}
 _NOTHING = -128  # no cell has this code
+_BATCH = 32  # a larger one spills its convolutions out of the processor's cache
 
 
 class _Seen(NamedTuple):
@@ -73,7 +74,7 @@ def _write(codes: NDArray, kind: int, rows: NDArray[np.int64], out: NDArray) -> 
 class _Branch:
     def __init__(self, part: Part, slots: int) -> None:
         (name,) = part.shapes
-        self.kind, self._runtime = _KINDS[name], Runtime(*part, [64])
+        self.kind, self._runtime = _KINDS[name], Runtime(*part, [_BATCH])
         self.outputs = np.empty((max(slots, SIDE * SIDE), *self._runtime.output_shape), np.float32)
 
     def update(self, seen: _Seen) -> None:
