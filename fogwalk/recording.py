@@ -1,6 +1,6 @@
 """Pictures and GIFs of finished episodes. Neither needs a display."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from io import BytesIO
 from pathlib import Path
 
@@ -12,7 +12,8 @@ import simulator.drawing  # noqa: F401  (it silences pygame's banner, so it come
 # isort: split
 import pygame
 
-from fogwalk.launch import Recording
+from fogwalk.config import Config
+from fogwalk.launch import GameRecording, Recording
 from simulator.arena import Arena, length
 from simulator.drawing import cards
 from simulator.drawing.board import palette
@@ -55,6 +56,21 @@ def save_gif(
     """The race as a GIF. `outside` names the networks for which this map is outside their training."""
     players = [_replayed(grid, recording, recording.name in outside) for recording in recordings]
     write_gif(GridArena(grid, players), path, THEMES[theme])
+
+
+def record_game(recordings: Sequence[GameRecording], config: Config, path: Path) -> None:
+    """Finished episodes of one game, side by side, as a GIF."""
+    from simulator.games import load_game  # these need the compiler too
+    from simulator.games.arena import Bout, GameArena, GameViewing
+    from simulator.games.trace import replayed
+    from simulator.games.view import load_view
+
+    name = recordings[0].arena
+    bouts = [Bout(name, recording.names) for recording in recordings]
+    for bout, recording in zip(bouts, recordings, strict=True):
+        bout.extend(replayed(load_game(name), recording.start, recording.actions), finished=True)
+    arena = GameArena(name, bouts, GameViewing(set(load_view(name).overlays)))
+    write_gif(arena, path, arena.dress(THEMES[config.window.theme]))
 
 
 def _replayed(grid: GridMap, recording: Recording, outside: bool) -> Player:

@@ -9,6 +9,7 @@ if TYPE_CHECKING:
     from pygame import Rect
 
     from simulator.drawing.pen import Pen
+    from simulator.drawing.theme import Theme
 
 Tone = Literal["muted", "good", "warning", "bad"]
 
@@ -36,6 +37,11 @@ class Standing(NamedTuple):
 class Arena(Protocol):
     """Players' episodes in one world, which can be shown as they stood at any step."""
 
+    mark: str  # what a lane's marks mean
+
+    def dress(self, theme: "Theme") -> "Theme":
+        """The same theme, with this arena's colours for the players."""
+
     def lanes(self) -> list[Lane]: ...
 
     def standings(self, step: int) -> list[Standing]:
@@ -43,6 +49,9 @@ class Arena(Protocol):
 
     def natural_size(self) -> tuple[int, int]:
         """The width and height at which a picture of it looks best."""
+
+    def covers(self, pen: "Pen", area: "Rect") -> "list[Rect]":
+        """The parts of `area` in which `draw` sees to every pixel."""
 
     def draw(self, pen: "Pen", area: "Rect", time: float) -> None:
         """`time` is in steps; between two of them, players are on their way."""

@@ -19,6 +19,7 @@ HIDDEN_WALL, EXPANDED_FOG, EXPANDED_FLOOR, HEAT = range(BUMPED_WALL + 1, BUMPED_
 SHADE, SHADES = HEAT + 6, 16  # from floor to wall, for a block of cells within one pixel
 
 FORECAST = SHADE + SHADES + 1  # as many shades again, from fog to a wall that is foretold
+VALUE = FORECAST + SHADES + 1  # and from floor to the highest value
 
 _HEAT_CODES = HEAT + np.array([0, 0, 1, 2, 3, 3, 4, 4, 4, 4, 5], np.uint8)  # by visits, up to 10
 LINED, MARKED = 7, 4  # the pixels that a cell needs for grid lines, and for a mark
@@ -39,6 +40,7 @@ def palette(theme: Theme) -> list[Colour]:
         *theme.heat,
         *(mix(theme.floor, theme.wall, level / SHADES) for level in range(SHADES + 1)),
         *(mix(theme.fog, theme.forecast, level / SHADES) for level in range(SHADES + 1)),
+        *(mix(theme.floor, theme.value, level / SHADES) for level in range(SHADES + 1)),
     ]
 
 

@@ -1,9 +1,13 @@
-"""Sharing an area among cards, each a title over a board."""
+"""Cards, each a title over a board: sharing an area among them, and lettering them."""
 
 import math
 from functools import lru_cache
 
 from pygame import Rect
+
+from simulator.arena import Tone
+from simulator.drawing.pen import Pen
+from simulator.drawing.theme import Colour, mix
 
 HEADER, PADDING, GAP = 32, 9, 8  # points
 
@@ -49,3 +53,40 @@ def arrange(box: Box, count: int, shape: tuple[int, int], scale: float) -> list[
         return titled, first >= last * 0.98, first * last**1.7
 
     return max(options, key=merit)
+
+
+def draw_card(pen: Pen, card: Rect) -> None:
+    for y in (card.top, card.bottom - pen.px(8)):  # behind the round corners
+        pen.fill(Rect(card.x, y, card.width, pen.px(8)), pen.theme.page)
+    pen.box(card, pen.theme.panel)
+
+
+def draw_title(
+    pen: Pen, head: Rect, name: str, notes: list[tuple[str, str]], player: int | None = None
+) -> None:
+    """The name on the left and, from the right, as many of the (words, tone) notes as there is room for."""
+    y, left, right = head.y + pen.px(15), head.x, head.right
+    if player is not None:
+        pen.marker(player, (left + pen.px(6), y), 5.5)
+        left += pen.px(18)
+    left = pen.text(name, (left, y), bold=True, width=right - left).right + pen.px(8)
+    for words, tone in notes:
+        if pen.measure(words, 12) > right - left:
+            words = words.split()[-1] if player is not None and words else ""
+        if words and pen.measure(words, 12) <= right - left:
+            right = pen.text(words, (right, y), pen.theme.tone(tone), 12, anchor="midright").left - pen.px(10)
+
+
+def draw_tag(pen: Pen, within: Rect, words: str, tone: Tone) -> None:
+    """In the lower left corner, where a route between a grid's usual ends seldom goes."""
+    tag = Rect(0, 0, pen.measure(words, 10.5) + pen.px(12), pen.px(17))
+    tag.bottomleft = within.x + pen.px(4), within.bottom - pen.px(4)
+    pen.box(tag, pen.theme.panel, 6, pen.theme.tone(tone))
+    pen.text(words, tag.center, pen.theme.tone(tone), 10.5, anchor="center")
+
+
+def draw_verdict(pen: Pen, head: Rect, words: str, colour: Colour) -> None:
+    """In place of the title, so that it hides nothing of how the game ended."""
+    plate = Rect(head.x, head.y + pen.px(4), head.width, pen.px(24))
+    pen.box(plate, mix(pen.theme.panel, colour, 0.22), 6, colour)
+    pen.text(words, plate.center, bold=True, anchor="center", width=plate.width - pen.px(8))

@@ -11,6 +11,7 @@ from simulator.drawing.board import (
     FORECAST,
     HIDDEN_WALL,
     SHADES,
+    VALUE,
     Board,
     Codes,
     with_heat,
@@ -54,9 +55,9 @@ def draw_discovered(
     codes, visits = trace.kinds(step, window), trace.visits(step)[window]
     if "undiscovered" in overlays:
         codes[(codes == HIDDEN) & trace.grid.walls[window]] = HIDDEN_WALL
-    if "forecast" in overlays and why.layers:
-        hidden, chances = codes == HIDDEN, next(iter(why.layers.values()))[window]
-        codes[hidden] = FORECAST + np.rint(chances[hidden].clip(0, 1) * SHADES)
+    for name, layer in why.layers.items() if "forecast" in overlays else ():
+        first, tinted = (VALUE, codes == kinds.SEEN_FREE) if name == "value" else (FORECAST, codes == HIDDEN)
+        codes[tinted] = first + np.rint(layer[window][tinted].clip(0, 1) * SHADES)
     if "visits" in overlays:
         with_heat(codes, visits)
     if "expanded" in overlays and why.expanded is not None:

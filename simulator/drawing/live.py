@@ -16,13 +16,22 @@ from simulator.maps.gridmap import GridMap
 MARGIN = 10
 
 
+def blank_pen(width: int, height: int, theme: str) -> Pen:
+    pen = Pen(pygame.Surface((width, height), depth=32), THEMES[theme])
+    pen.surface.fill(pen.theme.panel)
+    return pen
+
+
+def pixels_of(pen: Pen) -> NDArray[np.uint8]:
+    return np.ascontiguousarray(pygame.surfarray.array3d(pen.surface).swapaxes(0, 1))
+
+
 def picture(
     grid: GridMap, known: Knowledge, slot: int, theme: str = "light", size: int = 400
 ) -> NDArray[np.uint8]:
     """(H, W, 3): the true grid beside the discovered one, each `size` pixels along its longer side."""
     height, width = (max(round(size * side / max(grid.shape)), 1) for side in grid.shape)
-    pen = Pen(pygame.Surface((2 * width + 4 * MARGIN, height + 2 * MARGIN), depth=32), THEMES[theme])
-    pen.surface.fill(pen.theme.panel)
+    pen = blank_pen(2 * width + 4 * MARGIN, height + 2 * MARGIN, theme)
     cells = as_grid(known, known.cells[slot])
     kinds = np.where(cells == UNKNOWN, np.uint8(HIDDEN), cells + np.uint8(SEEN_FREE))
     learned, how = learned_kinds(known, slot)
@@ -40,4 +49,4 @@ def picture(
         board.show()
         draw_ends(pen, view, grid)
         draw_players(pen, view, {0: (row, col)})
-    return np.ascontiguousarray(pygame.surfarray.array3d(pen.surface).swapaxes(0, 1))
+    return pixels_of(pen)

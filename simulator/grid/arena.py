@@ -10,11 +10,13 @@ from pygame import Rect
 from simulator.arena import Lane, Standing, Tone
 from simulator.drawing import cards, figures
 from simulator.drawing.board import Board, Terrain
+from simulator.drawing.board_keys import board_keys
 from simulator.drawing.camera import Camera, Viewport
 from simulator.drawing.discovered import describe_cell, draw_discovered, draw_proof, trail_width
 from simulator.drawing.inputs import draw_inputs
-from simulator.drawing.legend import draw_legend, legend_height
+from simulator.drawing.legend import Key, draw_legend, legend_height
 from simulator.drawing.pen import Pen, Point
+from simulator.drawing.theme import Theme
 from simulator.grid.agent import Explanation
 from simulator.grid.state import ERROR, OUTCOME_NAMES, RUNNING, SOLVED, UNREACHABLE, Sensor
 from simulator.grid.trace import NOT_GIVEN, Trace
@@ -34,6 +36,7 @@ class Player:
     teacher: str | None = None
     network: bool = False
     hybrid: bool = False
+    valued: bool = False  # it has explained itself with a layer of values
     outside_training: bool = False
     explanations: dict[int, Explanation] = field(default_factory=dict)  # a few, by step
 
@@ -79,10 +82,15 @@ class Card(NamedTuple):
 
 
 class GridArena:
+    mark = "unlike its teacher"
+
     def __init__(self, grid: GridMap, players: list[Player], viewing: Viewing | None = None) -> None:
         self.grid, self.players, self.viewing = grid, players, viewing or Viewing()
         self._terrain = Terrain(grid)
         self._fresh: set[int] = set()  # the cards that the last frame painted
+
+    def dress(self, theme: Theme) -> Theme:
+        return theme
 
     def lanes(self) -> list[Lane]:
         return [Lane(p.trace.steps, p.trace.finished, p.trace.disagreements) for p in self.players]
@@ -139,7 +147,7 @@ class GridArena:
         inputs = "input" in self.viewing.overlays and self.subject is not None
         return [TRUTH] * self.viewing.truth + self.shown_players() + [INPUTS] * inputs
 
-    def _keys(self) -> set[str]:
+    def _keys(self) -> list[Key]:
         """What the legend must explain."""
         shown = [self.players[index] for index in self.shown_players()]
         sensors, keys = {player.trace.sensor for player in shown}, {"seen", *self.viewing.overlays}
@@ -147,10 +155,13 @@ class GridArena:
         keys |= {"bumped"} if sensors - {Sensor.SIGHT, Sensor.FULL} else set()
         keys |= {"bumped"} if any(player.trace.bumps(player.trace.steps) for player in shown) else set()
         keys = keys | {"inferred"} if any(sensor.counts for sensor in sensors) else keys - {"counts"}
+        keys |= {"value"} if "forecast" in keys and any(player.valued for player in shown) else set()
         keys -= set() if any(player.hybrid for player in shown) else {"forecast"}
-        if self.subject is None:
-            return keys - {"arrows", "input"}
-        return keys | {"advice"} if "arrows" in keys else keys
+        keys -= {"arrows", "input"} if self.subject is None else set()
+        return board_keys(keys | {"advice"} if "arrows" in keys else keys)
+
+    def covers(self, pen: Pen, area: Rect) -> list[Rect]:
+        return [card.rect for card in self.cards(pen, area)]
 
     def cards(self, pen: Pen, area: Rect) -> list[Card]:
         owners = self._owners()
@@ -174,9 +185,7 @@ class GridArena:
             if card.owner >= 0 and card.owner in fresh and perf_counter() > self.viewing.deadline:
                 continue
             self._fresh.add(card.owner)
-            for y in (card.rect.top, card.rect.bottom - pen.px(8)):  # behind the round corners
-                pen.fill(Rect(card.rect.x, y, card.rect.width, pen.px(8)), pen.theme.page)
-            pen.box(card.rect, pen.theme.panel)
+            cards.draw_card(pen, card.rect)
             if card.owner == TRUTH:
                 self._draw_truth(pen, card, time)
             elif card.owner == INPUTS:
@@ -227,7 +236,7 @@ class GridArena:
             progress = f"{standing.outcome} {'in' if player.outcome(step) == SOLVED else 'at'} {steps:,}"
         _title(pen, card, player.name, [(progress, standing.tone)])
         if tags := [*["hybrid"] * player.hybrid, *[OUTSIDE_TRAINING] * player.outside_training]:
-            _banner(pen, card, ", ".join(tags), "warning" if player.outside_training else "muted")
+            cards.draw_tag(pen, card.rect, ", ".join(tags), "warning" if player.outside_training else "muted")
 
     def _draw_inputs(self, pen: Pen, card: Card, step: int) -> None:
         player = self.players[self.subject or 0]
@@ -240,22 +249,5 @@ class GridArena:
 
 
 def _title(pen: Pen, card: Card, name: str, notes: list[tuple[str, str]]) -> None:
-    """The name on the left and, from the right, as many of the (words, tone) notes as there is room for."""
-    y, left, right = card.rect.y + pen.px(15), card.view.area.x, card.view.area.right
-    if card.owner >= 0:
-        pen.marker(card.owner, (left + pen.px(6), y), 5.5)
-        left += pen.px(18)
-    left = pen.text(name, (left, y), bold=True, width=right - left).right + pen.px(8)
-    for words, tone in notes:
-        if pen.measure(words, 12) > right - left:
-            words = words.split()[-1] if card.owner >= 0 and words else ""
-        if words and pen.measure(words, 12) <= right - left:
-            right = pen.text(words, (right, y), pen.theme.tone(tone), 12, anchor="midright").left - pen.px(10)
-
-
-def _banner(pen: Pen, card: Card, words: str, tone: Tone) -> None:
-    """A tag in the lower left corner, where a route between the usual ends seldom goes."""
-    tag = Rect(0, 0, pen.measure(words, 10.5) + pen.px(12), pen.px(17))
-    tag.bottomleft = card.rect.x + pen.px(4), card.rect.bottom - pen.px(4)
-    pen.box(tag, pen.theme.panel, 6, pen.theme.tone(tone))
-    pen.text(words, tag.center, pen.theme.tone(tone), 10.5, anchor="center")
+    head = Rect(card.view.area.x, card.rect.y, card.view.area.width, 0)
+    cards.draw_title(pen, head, name, notes, card.owner if card.owner >= 0 else None)
