@@ -1,8 +1,7 @@
 """Choosing and setting up the job that the flags ask for."""
 
 from argparse import Namespace
-from collections.abc import Sequence
-from dataclasses import replace
+from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any
 
@@ -10,7 +9,7 @@ from fogwalk import console
 from fogwalk.commands import check_arena
 from fogwalk.config import Config, Layer, load_config, parse_size
 from fogwalk.jobs.evaluate import evaluate
-from fogwalk.jobs.pieces import MapFlags, listed
+from fogwalk.jobs.pieces import MapFlags
 from fogwalk.jobs.runs import RUN_FILE, Output, latest, read_run, settings_of
 from fogwalk.roster import resolve, resolve_players
 from simulator.errors import InputError
@@ -39,23 +38,7 @@ def run_job(flags: Namespace, words: Sequence[str], layers: Sequence[Layer]) -> 
     )
     console.announce_compiling()
     if flags.sweep:
-        from fogwalk.jobs.sweep import parse_sweep, sweep
-
-        key, values = parse_sweep(flags.sweep)
-        if (flags.map or flags.scen) and key.partition(".")[0] in (
-            "size",
-            "density",
-            "family",
-            "ends",
-            "style",
-        ):
-            raise InputError(
-                f"--sweep {key} changes generated maps, but these come from a file. Sweep another key."
-            )
-        configs = [load([*layers, ("--sweep", {key: value})]) for value in values]
-        about = {"of": flags.train or flags.eval, "settings": settings_of(config, flags.train)}
-        point = partial(_train_and_evaluate if flags.train else _evaluate, flags, maps)
-        sweep(key, values, configs, point, about, output)
+        _sweep(flags, maps, config, lambda *more: load([*layers, *more]), output)
     elif flags.eval:
         _evaluate(flags, maps, config, output)
     elif flags.solve:
@@ -92,18 +75,47 @@ def _evaluate(flags: Namespace, maps: MapFlags, config: Config, output: Output) 
     return evaluate(source, specs, config, output, report=not flags.sweep)
 
 
-def _train_and_evaluate(flags: Namespace, maps: MapFlags, config: Config, output: Output) -> dict[str, Any]:
-    """One value of a training sweep. The model meets its teacher on maps that it never trained on."""
-    from fogwalk.jobs.train import train
-    from fogwalk.jobs.trainees.maps import held_out_maps
+def _check_sweep(flags: Namespace, key: str, count: int, config: Config) -> None:
+    from fogwalk.jobs.sweep import MAX_VALUES
 
-    assert output.folder
-    card = train(flags.train, config, maps, flags.data, output)
-    config = config.with_values("--sweep", {"agents": [card.teacher, str(output.folder.resolve())]})
-    teacher, trained = resolve(config.agents, config)
-    if maps.map:
-        source = listed(held_out_maps(config, maps), f"the held-out maps of {maps.map.name}")
-    else:
-        source = maps.source(config.recipe(), config.seed, EVALUATION, config.train.validation_grids)
-    specs = [teacher, replace(trained, name=flags.train)]
-    return evaluate(source, specs, config, replace(output, folder=output.folder / "eval"), report=False)
+    section = key.partition(".")[0]
+    if config.repeats > 1 and not flags.train:
+        raise InputError("--repeats trains several seeds, so it goes with --train. Use --sweep seed=0,1,2.")
+    if config.repeats > 1 and section == "seed":
+        raise InputError("--repeats already changes the seed. Sweep another key, or leave it out.")
+    if count * config.repeats > MAX_VALUES:
+        raise InputError(f"A sweep has at most {MAX_VALUES:,} runs. Give fewer values or --repeats.")
+    if flags.record:
+        raise InputError("--record shows one run. Leave out --sweep.")
+    if section in ("arena", "repeats"):
+        raise InputError(
+            f"One sweep has one value of {section}. Give it with --{section}, and sweep another key."
+        )
+    if (flags.map or flags.scen) and section in ("size", "density", "family", "ends", "style"):
+        raise InputError(
+            f"--sweep {key} changes generated maps, but these come from a file. Sweep another key."
+        )
+    useful = ("seed", "dqn" if flags.train else "agents", "workers", "games")
+    if config.arena != "grid" and section not in useful and section in Config.model_fields:
+        raise InputError(
+            f"--sweep {key} changes nothing in this {config.arena} job. Sweep seed or {useful[1]}."
+        )
+
+
+def _sweep(
+    flags: Namespace, maps: MapFlags, config: Config, load: Callable[..., Config], output: Output
+) -> None:
+    """`load` gives the settings with further layers on top."""
+    from fogwalk.jobs.sweep import Job, parse_sweep, sweep
+
+    key, values = parse_sweep(flags.sweep)
+    _check_sweep(flags, key, len(values), config)
+    seeds = [("--repeats", {"seed": config.seed + repeat}) for repeat in range(config.repeats)]
+    configs = [[load(seed, ("--sweep", {key: value})) for seed in seeds] for value in values]
+    settings = settings_of(config, flags.train) | ({"repeats": config.repeats} if config.repeats > 1 else {})
+    job: Job = partial(_evaluate, flags, maps)
+    if flags.train:
+        from fogwalk.jobs.examined import train_and_evaluate
+
+        job = partial(train_and_evaluate, flags.train, maps, flags.data, config.seed)
+    sweep(key, values, configs, job, {"of": flags.train or flags.eval, "settings": settings}, output)

@@ -3,7 +3,7 @@
 import math
 import unicodedata
 import warnings
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -106,6 +106,20 @@ def shortened(text: str, width: float = LONGEST_NAME) -> str:
 
 def agent_label(name: str, figures: Mapping[str, Any], width: float = LONGEST_NAME) -> str:
     return table.label(shortened(name, width), figures)
+
+
+def legend_shape(labels: Sequence[str], width: float) -> tuple[int, float]:
+    """Its columns and its height in inches, under a figure of this width."""
+    columns = max(int((width - 0.2) / (max(map(text_width, labels), default=0) + 0.55)), 1)
+    rows = math.ceil(len(labels) / columns)
+    return math.ceil(len(labels) / max(rows, 1)), 0.19 * rows + 0.05
+
+
+def add_legend(figure: Figure, lines: Sequence[Any], labels: Sequence[str], columns: int) -> None:
+    """Older Matplotlibs drop a label that begins with an underscore, so the words go in afterwards."""
+    key = figure.legend(lines, ["-"] * len(lines), loc="lower center", ncols=columns, columnspacing=1)
+    for text, label in zip(key.get_texts(), labels, strict=True):
+        text.set_text(label)
 
 
 def number(value: float, _position: object = None) -> str:

@@ -94,9 +94,7 @@ def plot_measure(summary: Mapping[str, Any], measure: Measure, series: Sequence[
     slanted = widest_tick * len(ticks) > ACROSS * 0.95
     below = 0.52 + slanted * widest_tick * 0.7
     labels = [one.label for one in series if one.label]
-    columns = max(int((WIDTH - 0.2) / (max(map(plotting.text_width, labels), default=0) + 0.55)), 1)
-    rows = math.ceil(len(labels) / columns)
-    columns, legend = math.ceil(len(labels) / max(rows, 1)), 0.19 * rows + 0.05
+    columns, legend = plotting.legend_shape(labels, WIDTH)
     with drawing(path, WIDTH, TOP + HEIGHT + below + legend) as figure:
         axes = panel(figure, LEFT, TOP, ACROSS, HEIGHT)
         lines = []
@@ -119,7 +117,4 @@ def plot_measure(summary: Mapping[str, Any], measure: Measure, series: Sequence[
         swept = plotting.shortened(summary["key"], ACROSS - 1) + ", log scale" * (numeric and log)
         axes.set(title=measure.title, ylabel=measure.unit, xlabel=swept)
         if labels:
-            # Older Matplotlibs drop a label that begins with an underscore, so the words go in afterwards.
-            key = figure.legend(lines, ["-"] * len(lines), loc="lower center", ncols=columns, columnspacing=1)
-            for text, label in zip(key.get_texts(), labels, strict=True):
-                text.set_text(label)
+            plotting.add_legend(figure, lines, labels, columns)

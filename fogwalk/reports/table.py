@@ -51,10 +51,10 @@ def milliseconds(figures: Figures) -> Cell:
 
 def rate(value: float | None, interval: Sequence[float] | None) -> Cell:
     """A rate short of 100% is never rounded up to it."""
-    if value is None or interval is None:
+    if value is None:
         return Cell("-")
     shown = value if value == 1 else min(value, 0.9999)
-    return Cell(f"{shown:.2%}", f"{interval[0] * 100:.1f}-{interval[1] * 100:.1f}")
+    return Cell(f"{shown:.2%}", f"{interval[0] * 100:.1f}-{interval[1] * 100:.1f}" if interval else "")
 
 
 def cells(agents: Sequence[tuple[str, Figures]]) -> tuple[list[str], list[list[Cell]]]:
@@ -70,15 +70,6 @@ def cells(agents: Sequence[tuple[str, Figures]]) -> tuple[list[str], list[list[C
             [Cell(label(name, figures)), rate(figures["solved"], figures["solved_interval"]), *means, time]
         )
     return ["agent", "solved", *(heading for _, heading, _ in columns), "ms each"], rows
-
-
-def sweep_cells(summary: Mapping[str, Any]) -> tuple[list[str], list[list[Cell]]]:
-    """The table with a row for each value and agent, and the share of drawn maps that had a route."""
-    entries = [(point, agent) for point in summary["points"] for agent in point["agents"].items()]
-    headings, rows = cells([agent for _, agent in entries])
-    for (point, _), row in zip(entries, rows, strict=True):
-        row[:0] = Cell(point["label"]), rate(point["maps"]["solvable"], point["maps"]["solvable_interval"])
-    return [summary["key"].rpartition(".")[2], "solvable", *headings], rows
 
 
 def footnotes(summary: Mapping[str, Any]) -> list[str]:
