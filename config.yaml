@@ -108,6 +108,7 @@ dqn:  # Q-learning, in any arena
   epsilon_floor: 0.03
   play_epsilon: 0.03      # games: that chance for the trained player
   validation_episodes: 100
+  fixed_maps: 0           # grid: train on only this many maps, from every free cell; 0 draws fresh ones
 
 tune:
   trials: 30              # --tune stops after this many,

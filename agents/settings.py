@@ -118,6 +118,7 @@ class DQNSettings(Section):
     epsilon_floor: Share
     play_epsilon: Share
     validation_episodes: int = Field(ge=1, le=100_000)
+    fixed_maps: int = Field(default=0, ge=0, le=10_000)
 
     @model_validator(mode="after")
     def _range_rises(self) -> "DQNSettings":

@@ -41,3 +41,4 @@ class Game:
         [Any, Table, Slots, NDArray[np.int64]], None
     ]  # (n, P) actions; rewards, scores, terminated
     observe: Callable[[Any, Table, Slots], None]
+    plausible: Callable[[Any], bool]  # whether a stored world is safe for the kernels, which check no bounds

@@ -126,6 +126,10 @@ def observe(world: World, table: Table, slots: Slots) -> None:
         out[SIDEWAYS], out[AHEAD] = down * cos - across * sin, across * cos + down * sin
 
 
+def plausible(world: World) -> bool:
+    return all((np.abs(array) <= SIDE).all() for array in (world.place, world.velocity, world.bananas))
+
+
 GAME = Game(
     name="banana",
     title="Banana collector",
@@ -140,4 +144,5 @@ GAME = Game(
     deal=deal,
     move=move,
     observe=observe,
+    plausible=plausible,
 )

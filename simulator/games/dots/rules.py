@@ -173,6 +173,11 @@ def observe(world: World, table: Table, slots: Slots) -> None:
             out[RADII], out[RADII + 1] = own / reach, other / reach
 
 
+def plausible(world: World) -> bool:
+    limits = ((world.left, DOTS), (world.mass, DOTS + 1), (world.place, WIDTH), (world.dots, WIDTH))
+    return all(((array >= 0) & (array <= most)).all() for array, most in limits)
+
+
 GAME = Game(
     name="dots",
     title="Dots",
@@ -187,4 +192,5 @@ GAME = Game(
     deal=deal,
     move=move,
     observe=observe,
+    plausible=plausible,
 )
