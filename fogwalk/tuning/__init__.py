@@ -1,0 +1,1 @@
+"""`--tune`: a search for the settings that train an agent best."""
