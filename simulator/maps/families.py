@@ -125,3 +125,16 @@ def traps(walls: Walls, rng: Rng, style: Style) -> None:
             cup[:] = True
             mouth = below(rng, 4)
             cup[int(mouth != 1) : height - (mouth != 3), int(mouth != 0) : width - (mouth != 2)] = False
+
+
+@kernel
+def monotone(walls: Walls, rng: Rng, style: Style, start: NDArray, goal: NDArray) -> None:
+    """An exact count of blocks, none on an end. `generate` keeps the maps that right and down can solve."""
+    rows, cols = walls.shape
+    ends = start[0] * cols + start[1], goal[0] * cols + goal[1]
+    blocks, places = round(style.density * walls.size), walls.size - 1 - (ends[0] != ends[1])
+    for row, col in np.ndindex(rows, cols):
+        walls[row, col] = False
+        if row * cols + col not in ends:
+            walls[row, col] = below(rng, places) < blocks
+            blocks, places = blocks - walls[row, col], places - 1

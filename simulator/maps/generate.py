@@ -10,7 +10,7 @@ from simulator.jit import kernel
 from simulator.maps import families
 from simulator.maps.batch import MapBatch, scored
 from simulator.maps.gridmap import Cell, GridMap
-from simulator.maps.recipe import EVALUATION, Recipe
+from simulator.maps.recipe import BY_DENSITY, EVALUATION, Recipe
 from simulator.maps.rng import below, seed_all
 from simulator.maps.search import shortest_lengths
 
@@ -46,17 +46,42 @@ def _fixed_ends(count: int, start: Cell | None, goal: Cell | None) -> tuple[NDAr
     return starts, goals
 
 
+def right_and_down_suffice(maps: MapBatch) -> NDArray[np.bool_]:
+    """(n,) whether a map has a route with no move up or left."""
+    return (maps.shortest >= 0) & (maps.shortest == (maps.goals - maps.starts).sum(axis=1))
+
+
+def _draw(recipe: Recipe, fixed: tuple, maps: MapBatch, rngs: NDArray, which: NDArray) -> None:
+    """Fresh walls for these maps, and fresh ends where `fixed` has None."""
+    walls, layout, starts, goals, shortest = maps
+    ends_first = recipe.family == "monotone"  # clearing an end afterwards would spoil its count of blocks
+    if ends_first:
+        walls[which] = False
+    else:
+        family = getattr(families, recipe.family)
+        for i in which.tolist():
+            family(walls[i], rngs[i], recipe.style)
+    for end, ends, other in zip(fixed, (starts, goals), (goals, starts), strict=True):
+        if end is None:
+            _draw_ends(walls, layout, rngs, which, ends, other)
+        walls[which, ends[which, 0], ends[which, 1]] = False
+    for i in which.tolist() if ends_first else ():
+        families.monotone(walls[i], rngs[i], recipe.style, starts[i], goals[i])
+    shortest[which] = shortest_lengths(walls, which, starts[which], goals[which])
+
+
 def generate(
     recipe: Recipe, seed: int, first: int, count: int, stream: int = EVALUATION, cancel: Event | None = None
 ) -> tuple[MapBatch, int]:
     """Maps `first` to `first + count`, and how many were drawn to get them."""
     rows, cols = recipe.shape
-    corners = recipe.corner_map()
+    corners, monotone = recipe.corner_map(), recipe.family == "monotone"
     start, goal = (recipe.start, recipe.goal) if recipe.random_ends else (corners.start, corners.goal)
-    starts, goals = _fixed_ends(count, start, goal)
+    if monotone and start and goal and (goal[0] < start[0] or goal[1] < start[1]):
+        raise InputError("A monotone map's goal cannot lie above or left of its start. Choose other ends.")
     walls, layout = np.empty((count, rows, cols), np.bool_), np.arange(count)
-    shortest, rngs = np.full(count, -1), _generators(seed, stream, first, count)
-    family, drawn = getattr(families, recipe.family), 0
+    maps = MapBatch(walls, layout, *_fixed_ends(count, start, goal), np.full(count, -1))
+    rngs, drawn = _generators(seed, stream, first, count), 0
     tries = min(max(_CELLS_BEFORE_GIVING_UP // (rows * cols), 30), 20_000)
     for pending in (layout[:1], layout[1:]):  # one map first, so that a hopeless recipe fails at once
         for _ in range(tries):
@@ -65,26 +90,20 @@ def generate(
             if cancel and cancel.is_set():
                 raise CancelledError
             drawn += len(pending)
-            for i in pending.tolist():
-                family(walls[i], rngs[i], recipe.style)
-            for fixed, ends, other in ((start, starts, goals), (goal, goals, starts)):
-                if fixed is None:
-                    _draw_ends(walls, layout, rngs, pending, ends, other)
-                walls[pending, ends[pending, 0], ends[pending, 1]] = False
-            shortest[pending] = shortest_lengths(walls, pending, starts[pending], goals[pending])
-            pending = pending[(shortest[pending] < 0) & recipe.solvable]
+            _draw(recipe, (start, goal), maps, rngs, pending)
+            solvable = right_and_down_suffice(maps) if monotone else maps.shortest >= 0
+            pending = pending[~solvable[pending] & recipe.solvable]
         if len(pending):
-            by_density = recipe.family == "random"
             remedy = (
                 f" at density {recipe.style.density:g}. Lower --density"
-                if by_density
+                if recipe.family in BY_DENSITY
                 else ". Choose other ends"
             )
             raise InputError(
                 f"No solvable {rows}x{cols} {recipe.family} map turned up in {tries:,} tries{remedy},"
                 " or keep maps with no route by --set solvable=false."
             )
-    return MapBatch(walls, layout, starts, goals, shortest), drawn
+    return maps, drawn
 
 
 def draw_pairs(

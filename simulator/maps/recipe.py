@@ -7,7 +7,8 @@ import numpy as np
 
 from simulator.maps.gridmap import Cell, GridMap, check_size
 
-FAMILIES = ("random", "maze", "rooms", "caves", "warehouse", "traps")
+FAMILIES = ("random", "maze", "rooms", "caves", "warehouse", "traps", "monotone")
+BY_DENSITY = ("random", "monotone")  # the families that `density` shapes
 
 # Independent streams of maps. Evaluation can ask only for the first.
 EVALUATION, TRAINING, VALIDATION = range(3)
