@@ -16,7 +16,7 @@ from simulator.maps.batch import MapBatch, batch_of, joined
 from simulator.maps.formats import describe, map_files, read_map, read_scenario
 from simulator.maps.generate import draw_pairs, generate
 from simulator.maps.gridmap import Cell, GridMap
-from simulator.maps.recipe import Recipe
+from simulator.maps.recipe import BY_DENSITY, Recipe
 
 Loaded = tuple[MapBatch, list[str], int]  # the maps, their names, and how many were drawn to get them
 Load = Callable[[Event | None], Loaded]  # can be pickled; stops early if the event is set
@@ -89,7 +89,7 @@ def generated(recipe: Recipe, seed: int, stream: int, count: int) -> MapSource:
     about = (
         f"{count:,} {'solvable ' * recipe.solvable}{recipe.shape[0]}x{recipe.shape[1]} {recipe.family} maps"
     )
-    about += f" at density {recipe.style.density:g}" * (recipe.family == "random")
+    about += f" at density {recipe.style.density:g}" * (recipe.family in BY_DENSITY)
     about += (
         f", random {'starts' if recipe.goal else 'goals' if recipe.start else 'ends'}" * recipe.random_ends
     )
