@@ -1,12 +1,13 @@
 """The Python API. Settings are keyword arguments named as in `config.yaml`; sections are dicts."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import ExitStack, closing
 from dataclasses import dataclass
+from functools import partial
 from numbers import Number
 from os import PathLike
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,19 +18,25 @@ from fogwalk.cli import MAX_EPISODES
 from fogwalk.config import Config, load_config, parse_size
 from fogwalk.jobs import pieces
 from fogwalk.jobs.evaluate import describe_job, write_results
+from fogwalk.jobs.evaluate_game import describe_game_job, write_game_results
 from fogwalk.jobs.runs import Output, claimed
+from fogwalk.jobs.tables import play_tables
 from fogwalk.jobs.workers import play_all
 from fogwalk.reports.episodes import COLUMNS, rows
+from fogwalk.reports.game import write_game_report
+from fogwalk.reports.game_statistics import GameTally, game_columns, game_rows
 from fogwalk.reports.statistics import Tally, outside_training
-from fogwalk.roster import resolve
+from fogwalk.roster import resolve, resolve_players
 from simulator.errors import InputError
-from simulator.grid.chunks import Chunk
 from simulator.grid.episodes import Episode
 from simulator.grid.state import DOWN, GIVE_UP, LEFT, OUTCOME_NAMES, RIGHT, UP, Sensor
 from simulator.maps.formats import read_map, write_map
 from simulator.maps.generate import generate
 from simulator.maps.gridmap import Cell, GridMap
 from simulator.maps.recipe import EVALUATION
+
+if TYPE_CHECKING:
+    from fogwalk.environments.parallel import GameParallelEnv
 
 __all__ = [
     "DOWN",
@@ -47,6 +54,7 @@ __all__ = [
     "generate_map",
     "load_dataset",
     "load_map",
+    "parallel_env",
     "run",
     "save_map",
 ]
@@ -72,23 +80,30 @@ class Run:
 @dataclass(frozen=True)
 class Evaluation:
     agents: dict[str, dict[str, Any]]  # as in summary.json
-    maps: dict[str, Any]
-    _chunks: list[Chunk]
-    _specs: list[Any]
+    maps: dict[str, Any]  # empty in a game
+    _columns: Sequence[str]
+    _rows: Callable[[], Iterable[tuple]]
 
     @property
     def episodes(self) -> list[dict[str, Any]]:
         """The rows of `episodes.csv`."""
-        return [
-            dict(zip(COLUMNS, row, strict=True)) for chunk in self._chunks for row in rows(chunk, self._specs)
-        ]
+        return [dict(zip(self._columns, row, strict=True)) for row in self._rows()]
 
     def __repr__(self) -> str:
-        return f"Evaluation({ {name: (f['solved'], f['steps']) for name, f in self.agents.items()} })"
+        shown = {
+            name: (f["solved"], f["steps"]) if self.maps else f["score"] for name, f in self.agents.items()
+        }
+        return f"Evaluation({shown})"
 
 
 def _config(function: str, settings: dict[str, Any]) -> Config:
     return load_config(overrides=[(f"fogwalk.{function}", settings)])
+
+
+def _grid_config(function: str, settings: dict[str, Any]) -> Config:
+    if (config := _config(function, settings)).arena != "grid":
+        raise InputError(f"fogwalk.{function} is for the grid. For {config.arena}, use fogwalk.evaluate.")
+    return config
 
 
 def _names(agents: AgentName | Sequence[AgentName]) -> list[str | type]:
@@ -140,13 +155,13 @@ def generate_map(
     index: int = 0, *, start: Cell | None = None, goal: Cell | None = None, **settings: Any
 ) -> GridMap:
     """The map with this number in an evaluation with the same settings."""
-    config = _config("generate_map", settings)
+    config = _grid_config("generate_map", settings)
     return generate(config.recipe(start, goal), config.seed, _number(index, 0, "The index"), 1)[0].grid(0)
 
 
 def run(agent: AgentName, grid: GridMap, **settings: Any) -> Run:
     """One agent on one map."""
-    config = _config("run", settings)
+    config = _grid_config("run", settings)
     (spec,) = resolve(_names([agent]), config)
     (chunk,) = play_all(pieces.listed(_grids([grid]), ""), [spec], config)
     results, shortest = chunk.results[0], int(chunk.maps.shortest[0])
@@ -170,9 +185,14 @@ def evaluate(
     scheduler: str | None = None,
     **settings: Any,
 ) -> Evaluation:
-    """The agents on that many generated maps, or on the given ones. With `out`, the run is saved there too."""
+    """The agents on that many generated maps, or on the given ones; with `arena`, in that many episodes.
+
+    With `out`, the run is saved there too.
+    """
     names = _names(agents)
     config = _config("evaluate", {**settings, "agents": [getattr(name, "__name__", name) for name in names]})
+    if config.arena != "grid":
+        return _evaluate_game(names, _number(maps, 1, "The number of episodes"), config, out, scheduler)
     specs = resolve(names, config)
     if isinstance(maps, Number):
         source = pieces.generated(
@@ -196,7 +216,37 @@ def evaluate(
             for chunk in chunks:
                 tally.add(chunk)
             summary = tally.summary()
-    return Evaluation(summary["agents"], summary["maps"], chunks, specs)
+    return Evaluation(summary["agents"], summary["maps"], COLUMNS, partial(_all_rows, rows, chunks, specs))
+
+
+def _all_rows(rows_of: Callable[..., Iterable[tuple]], chunks: Sequence[Any], specs: Any) -> Iterable[tuple]:
+    return (row for chunk in chunks for row in rows_of(chunk, specs))
+
+
+def _evaluate_game(
+    names: Sequence[str | type], count: int, config: Config, out: AnyPath | None, scheduler: str | None
+) -> Evaluation:
+    specs = resolve_players(names, config.arena, config)
+    tally = GameTally(specs)
+    with ExitStack() as stack:
+        job = describe_game_job(count, specs, config)
+        folder = None if out is None else stack.enter_context(claimed("eval", Output(Path(out)), job))
+        chunks = list(stack.enter_context(closing(play_tables(count, specs, config, folder, scheduler))))
+        if folder:
+            write_game_report(folder, write_game_results(chunks, tally, config, folder, ""), tally)
+        else:
+            for chunk in chunks:
+                tally.add(chunk)
+    return Evaluation(
+        tally.summary()["agents"], {}, game_columns(specs), partial(_all_rows, game_rows, chunks, specs)
+    )
+
+
+def parallel_env(arena: str, **options: Any) -> "GameParallelEnv":
+    """A game for several players, as a PettingZoo parallel environment."""
+    from fogwalk.environments.parallel import GameParallelEnv
+
+    return GameParallelEnv(arena, **options)
 
 
 def load_dataset(folder: AnyPath, teacher: str | None = None) -> Dataset:

@@ -67,6 +67,9 @@ def test_the_cluster_gives_the_local_bytes_though_a_worker_dies(job, cluster):
         workers[0].kill()
         saved_at_death.extend(saved)
 
+    game = ("--arena", "banana", "--eval", 70, "--agents", f"random,{ROOT}/tests/samples/stored/game-model")
+    assert job(*game, "--scheduler", address, out="game-far").bytes == job(*game, out="game-local").bytes
+
     killer = threading.Thread(target=kill_one)
     killer.start()
     assert job(*words, "--scheduler", address, out="far").bytes == local.bytes

@@ -102,8 +102,9 @@ def test_a_normal_run_needs_no_tensorflow_and_prints_no_banner():
 
 
 @pytest.mark.skipif(os.name == "nt", reason="sends a POSIX signal")
-def test_ctrl_c_keeps_finished_work():
-    words = ["--headless", "--eval", "10000000", "--agents", "p1-teacher", "--out", "run"]
+@pytest.mark.parametrize(("arena", "agent"), [("grid", "p1-teacher"), ("banana", "random")])
+def test_ctrl_c_keeps_finished_work(arena, agent):
+    words = ["--headless", "--arena", arena, "--eval", "10000000", "--agents", agent, "--out", "run"]
     with subprocess.Popen([*MAIN, *words], stderr=subprocess.PIPE, text=True) as process:
         while process.poll() is None and not list(Path("run").glob("episodes/0*.npz")):
             time.sleep(0.05)

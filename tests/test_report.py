@@ -15,15 +15,19 @@ import matplotlib
 import numpy as np
 import pytest
 from PIL import Image
+from scipy import stats
 
 import fogwalk
 from agents.spec import AgentSpec
 from fogwalk.jobs.replay import load_episode
+from fogwalk.jobs.sweep import label_of, parse_sweep
 from fogwalk.reports import evidence as evidence_module
-from fogwalk.reports import plotting
+from fogwalk.reports import plotting, seeds
 from fogwalk.reports.curves import plot_curves
 from fogwalk.reports.evaluation import Evidence, write_report
 from fogwalk.reports.evidence import Histogram
+from fogwalk.reports.page import plots_folder
+from fogwalk.reports.seed_plots import plot_all_curves
 from fogwalk.reports.statistics import Tally
 from fogwalk.reports.sweep import write_sweep_report
 from simulator.grid.chunks import Chunk
@@ -266,3 +270,47 @@ def test_a_sweep_over_words_with_changing_agents_and_learning_curves(tmp_path):
     assert {"<script>", "$x_$", "None", "a *", "b"} <= set(plot_words(tmp_path, "solved_steps"))
     assert "script" not in page.tags
     assert (tmp_path / "1" / "curves.png").read_bytes() in page.images
+
+
+def test_seeds_count_once_each_and_are_not_pooled(tmp_path):
+    scores = {"wide": [(10, 20), (14, 30), (11, 21)], "<b>deep": [(5, 5), (6, 8), (9, 3)]}
+    points = []
+    for label, by_seed in scores.items():
+        for seed, pair in enumerate(by_seed):
+            (tmp_path / (folder := str(len(points)))).mkdir()
+            history = f"round,train_score_a,score_a,score_b,wins\n1,,0,0,0\n2,1,{pair[0]},{pair[1]},1\n"
+            (tmp_path / folder / "history.csv").write_text(history)
+            agents = {
+                name: {"score": score, "wins": float(score > 9)}
+                for name, score in zip("ab", pair, strict=True)
+            }
+            point = {"value": label, "label": label, "folder": folder, "seed": seed, "agents": agents}
+            cost = {"weights": 1234, "training_seconds": 10 * seed}
+            points.append(point | cost | {"trained": ["a", "b"], "games": {"seats": "ab", "about": ""}})
+    wide, deep = over_seeds = seeds.over_seeds(points, 3)
+    for entry, by_seed in zip(over_seeds, scores.values(), strict=True):
+        for agent, each in (("b", np.array(by_seed)[:, 1]), ("all seats", np.mean(by_seed, axis=1))):
+            expected = stats.ttest_1samp(each, 0).confidence_interval()
+            assert entry["agents"][agent]["score_interval"] == pytest.approx(list(expected))
+    assert (wide["agents"]["a"]["wins_interval"], deep["training_seconds"]) == (None, 10)
+    summary = {"key": "dqn.dense", "points": points, "repeats": 3, "over_seeds": over_seeds}
+    headings, rows = seeds.cells(summary)
+    assert headings == ["dense", "weights", "training s", "figure", "seed 0", "seed 1", "seed 2", "mean"]
+    assert [cell.value for cell in rows[0]] == [
+        "wide",
+        "1,234",
+        "10",
+        "score, a",
+        "10.00",
+        "14.00",
+        "11.00",
+        "11.67",
+    ]
+    plot_all_curves(tmp_path, summary, plots_folder(tmp_path) / "curves.svg")
+    assert set(scores) <= set(plot_words(tmp_path, "curves"))
+
+
+def test_swept_values_read_much_as_they_were_typed():
+    _, values = parse_sweep("dqn={},{double: false, dense: [8, 8]},[a, b],{a: {b: 1}},null,0.5")
+    labels = ["unchanged", "double: false, dense: [8, 8]", "[a, b]", "a: {b: 1}", "null", "0.5"]
+    assert list(map(label_of, values)) == labels

@@ -69,7 +69,7 @@ def _evaluate(flags: Namespace, maps: MapFlags, config: Config, output: Output) 
         from fogwalk.jobs.evaluate_game import evaluate_game
 
         players = resolve_players(config.agents, config.arena, config)
-        return evaluate_game(flags.eval, players, config, output, report=not flags.sweep)
+        return evaluate_game(flags.eval, players, config, output, report=not flags.sweep, gif=flags.record)
     specs = resolve(config.agents, config)
     source = maps.source(config.recipe(), config.seed, EVALUATION, flags.eval)
     return evaluate(source, specs, config, output, report=not flags.sweep)

@@ -10,6 +10,7 @@ from agents.games.players import PlayerSpec
 from fogwalk import console
 from fogwalk.config import Config
 from fogwalk.jobs.evaluate import write_summary
+from fogwalk.jobs.replay import load_game_episode
 from fogwalk.jobs.runs import Output, claimed, settings_of
 from fogwalk.jobs.tables import play_tables, table_count
 from fogwalk.reports import game_table
@@ -44,16 +45,23 @@ def write_game_results(
     summary = tally.summary()
     count = summary["games"]["count"]
     summary["games"]["about"] = (
-        f"{tally.game.title}: {count:,} episode{'s' * (count != 1)}, seed {config.seed}"
+        f"{count:,} episode{'s' * (count != 1)} of {tally.game.title}, seed {config.seed}"
     )
     return write_summary(summary, config, folder, command)
 
 
 def evaluate_game(
-    count: int, specs: Sequence[PlayerSpec], config: Config, output: Output, report: bool = True
+    count: int,
+    specs: Sequence[PlayerSpec],
+    config: Config,
+    output: Output,
+    report: bool = True,
+    gif: Path | None = None,
 ) -> dict[str, Any]:
-    for spec in specs:
-        spec.build()  # a player that cannot play is refused before any other has begun
+    if gif:
+        from fogwalk.jobs.solve import check_gif
+
+        check_gif(gif, output)
     with claimed("eval", output, describe_game_job(count, specs, config)) as folder:
         tally = GameTally(specs)
         with (
@@ -68,4 +76,10 @@ def evaluate_game(
             write_game_report(folder, summary, tally)
             console.say(f"Report: {folder / 'report.html'}")
             console.say(f"Watch the worst episode: {watch_command(folder, tally, min(tally.worst))}")
+        if gif:
+            from fogwalk.recording import record_game
+
+            gif.parent.mkdir(parents=True, exist_ok=True)
+            record_game(load_game_episode(folder, 0), config, gif)
+            console.say(f"Recording: {gif}")
     return summary

@@ -23,7 +23,7 @@ from simulator.maps.formats import describe
 from simulator.maps.gridmap import GridMap
 
 
-def _check_gif(path: Path, output: Output) -> None:
+def check_gif(path: Path, output: Output) -> None:
     if path.suffix.lower() != ".gif":
         raise InputError(f"--record {path}: the recording is a GIF, so end its name with .gif.")
     if path.exists() and not output.resume:
@@ -34,7 +34,7 @@ def solve(
     grid: GridMap, specs: Sequence[AgentSpec], config: Config, output: Output, gif: Path | None
 ) -> None:
     if gif:
-        _check_gif(gif, output)
+        check_gif(gif, output)
     console.say(describe(grid))
     source = listed([grid], grid.name)
     job = describe_job("solve", source, specs, config)

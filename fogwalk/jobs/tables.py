@@ -75,6 +75,8 @@ def play_tables(
     advance: Advance = lambda episodes: None,
 ) -> Generator[GameChunk]:
     """Every chunk in order. The pieces never depend on the workers, so a run can resume anywhere."""
+    for spec in specs:
+        spec.build()  # a player that cannot play is refused before any other has begun
     size, tables = min(max(-(-count // 4), FEWEST), MOST), table_count(specs)
     pieces = (Deals(first, min(size, count - first)) for first in range(0, count, size))
     work: Work[Deals, GameChunk] = Work(

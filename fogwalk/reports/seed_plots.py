@@ -20,6 +20,12 @@ LONGEST_LABEL = 3.2  # inches
 HEIGHT = 2.8  # inches, of the curves' axes
 
 
+def _share_limits(low: float, high: float) -> tuple[float, float]:
+    """No tick below 0% or above 100%, and room for a marker on either."""
+    room = (high - low) * 0.03
+    return max(low, -room), min(high, 1 + room)
+
+
 def plot_seeds(summary: Summary, path: Path) -> None:
     rows = [
         (
@@ -58,6 +64,7 @@ def plot_seeds(summary: Summary, path: Path) -> None:
                 axes.plot(np.array([own[key]], float), row, "|", color=INK, markersize=13, mew=1.3)
             plotting.linear_ticks(axes.xaxis)
             if is_rate:
+                axes.set_xlim(_share_limits(*axes.get_xlim()))
                 axes.xaxis.set_major_formatter(PercentFormatter(1))
             if not place:
                 column(axes, names, -1)
@@ -93,6 +100,7 @@ def _curves(axes: Axes, summary: Summary, histories: Sequence[Any], judged: Judg
     plotting.linear_ticks(axes.xaxis, 10, whole=True)
     axes.grid(axis="y")
     if judged.is_rate:
+        axes.set_ylim(_share_limits(*axes.get_ylim()))
         axes.yaxis.set_major_formatter(PercentFormatter(1))
     return lines
 

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
+from numpy.typing import NDArray
 
 from simulator.archive import Arrays, as_array, as_document, load_arrays, prefixed, save_arrays, section
 from simulator.errors import InputError
@@ -26,6 +27,12 @@ class GameChunk:
     @property
     def count(self) -> int:
         return len(self.tables[0].steps)
+
+
+def episode_of(played: Played, index: int) -> tuple[Arrays, NDArray[np.uint8]]:
+    """One episode's start and its (steps, seats) actions, as copies: a view would keep the whole chunk alive."""
+    start = {name: array[[index]] for name, array in played.starts.items()}
+    return start, played.actions[index, : played.steps[index]].copy()
 
 
 def save_game_chunk(run: Path, chunk: GameChunk) -> None:
@@ -53,6 +60,7 @@ def _played(game: Game, starts: Arrays, results: Arrays, seconds: float) -> Play
     pattern = {**fresh, "actions": np.zeros((0, game.max_steps, len(game.seats)), np.uint8)}
     if not (
         _alike(starts, fresh, count)
+        and game.plausible(type(empty.world)(*(starts[name] for name in empty.world._fields)))
         and _alike(results, {name: pattern[name] for name in _RESULTS}, count)
         and results["actions"].max() < len(game.actions)
         and 1 <= results["steps"].min() <= results["steps"].max() <= game.max_steps
