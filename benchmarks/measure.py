@@ -39,10 +39,14 @@ def command(*words: object, out: bool = True) -> Measured:
         return Measured(seconds, peak / 1e6, json.loads(summary.read_text()) if summary.exists() else {})
 
 
-def one_core() -> None:
-    """Hold this process and its children to one core, where the system allows it."""
+def hold_to_cores(count: int) -> None:
+    """Hold this process and its children to so many cores, where the system allows it."""
     if hasattr(os, "sched_setaffinity"):
-        os.sched_setaffinity(0, {max(os.sched_getaffinity(0))})
+        os.sched_setaffinity(0, sorted(os.sched_getaffinity(0))[-count:])
+
+
+def one_core() -> None:
+    hold_to_cores(1)
 
 
 def show(what: str, detail: str, figure: str, target: str = "") -> None:

@@ -5,6 +5,7 @@ import re
 import subprocess
 import sys
 import warnings
+from functools import partial
 from pathlib import Path
 
 import gymnasium
@@ -16,9 +17,14 @@ from scipy import ndimage
 
 import fogwalk
 from fogwalk.environments import dealer
+from fogwalk.environments.game import GameEnv, GameVectorEnv
 from fogwalk.environments.grid import GridEnv, GridVectorEnv
+from fogwalk.environments.interface import NativeVectorEnv
+from simulator.games import load_game
+from simulator.games.batch import Batch
+from simulator.maps.recipe import TRAINING
 
-NAME = "Fogwalk/Grid-v0"
+NAME, BANANA = "Fogwalk/Grid-v0", "Fogwalk/Banana-v0"
 ROOT = Path(__file__).resolve().parent.parent
 MOVES = [(0, -1), (-1, 0), (0, 1), (1, 0)]
 WALLS = np.random.default_rng(5).random((7, 11)) < 0.25
@@ -27,25 +33,43 @@ YARD = fogwalk.GridMap(WALLS, (0, 0), (6, 10))
 SPLIT = fogwalk.GridMap(np.array([[0, 0, 1, 0, 0]]), (0, 0), (0, 4))
 
 
+each_arena = pytest.mark.parametrize(
+    ("name", "settings"),
+    [(NAME, {"size": 8, "sensor": "count", "view": None}), (BANANA, {})],
+    ids=["grid", "banana"],
+)
+
+
+def bare(name, **settings):
+    return gymnasium.make(name, **settings).unwrapped
+
+
+def arrays_in(*parts):
+    return [
+        np.asarray(value) for part in parts for value in (part.values() if isinstance(part, dict) else [part])
+    ]
+
+
 def true_maps(count, seed, **settings):
     env = GridEnv(sensor="full", view=None, **settings)
     return [env.reset(seed=None if index else seed)[0] for index in range(count)]
 
 
 @pytest.mark.parametrize(
-    "settings",
+    ("name", "settings"),
     [
-        {},
-        {"sensor": "count", "size": "6x9", "view": None, "ends": "random"},
-        {"sensor": "blind", "family": "maze", "size": 9, "view": 1},
-        {"sensor": "full", "map": YARD, "ends": "random-start"},
-        {"size": (1, 2), "density": 0},
+        (NAME, {}),
+        (NAME, {"sensor": "count", "size": "6x9", "view": None, "ends": "random"}),
+        (NAME, {"sensor": "blind", "family": "maze", "size": 9, "view": 1}),
+        (NAME, {"sensor": "full", "map": YARD, "ends": "random-start"}),
+        (NAME, {"size": (1, 2), "density": 0}),
+        (BANANA, {}),
     ],
 )
-def test_check_env_passes_with_no_warning(settings):
+def test_check_env_passes_with_no_warning(name, settings):
     with warnings.catch_warnings():
         warnings.simplefilter("error")
-        env = gymnasium.make(NAME, **settings)
+        env = gymnasium.make(name, **settings)
         check_env(env.unwrapped, skip_render_check=bool(settings))
         assert env.reset(seed=0)[0] in env.observation_space
 
@@ -105,35 +129,53 @@ def test_a_planners_episode_has_the_same_cost_here():
     assert [result[2] for result in results] == [False] * (len(results) - 1) + [True]
 
 
+def test_a_game_plays_the_engines_training_episodes():
+    env, batch, random = gymnasium.make(BANANA), Batch(load_game("banana"), 1), np.random.default_rng(0)
+    key, earned = int(np.random.default_rng(5).integers(2**63)), []
+    assert (env.observation_space.shape, env.action_space.n) == ((37,), 4)
+    for episode in range(2):
+        batch.begin(batch.slots, key, TRAINING, episode)
+        observation, info = env.reset(seed=None if episode else 5)
+        for step, action in enumerate(random.choice([0, 0, 0, 2], 300)):
+            assert (observation == batch.table.observations[0, 0]).all()
+            assert info == {"score": sum(earned[300 * episode :]), "steps": step}
+            observation, reward, terminated, truncated, info = env.step(action)
+            batch.step(batch.slots, np.array([[action]]))
+            assert (reward, terminated, truncated) == (batch.table.rewards[0, 0], False, step == 299)
+            earned.append(reward)
+    assert {-1, 0, 1} <= set(earned)
+
+
 @pytest.mark.parametrize(
-    "settings",
+    ("name", "settings", "steps", "least_endings"),
     [
-        {"size": 4, "max_steps": 12, "sensor": "count", "view": 3},
-        {"size": "3x5", "max_steps": 6, "ends": "random", "solvable": False, "view": None},
-        {"map": SPLIT, "max_steps": 4, "ends": "random"},
-        {"size": 1},
+        (NAME, {"size": 4, "max_steps": 12, "sensor": "count", "view": 3}, 120, 100),
+        (NAME, {"size": "3x5", "max_steps": 6, "ends": "random", "solvable": False, "view": None}, 120, 100),
+        (NAME, {"map": SPLIT, "max_steps": 4, "ends": "random"}, 120, 100),
+        (NAME, {"size": 1}, 120, 100),
+        (BANANA, {}, 420, 12),
     ],
 )
-def test_the_vector_agrees_with_single_environments(settings):
-    native = gymnasium.make_vec(NAME, 5, **settings)
-    singles = gymnasium.make_vec(NAME, 5, vectorization_mode="sync", **settings)
-    assert isinstance(native, GridVectorEnv)
+def test_the_vector_agrees_with_single_environments(name, settings, steps, least_endings):
+    native = gymnasium.make_vec(name, 5, **settings)
+    singles = gymnasium.make_vec(name, 5, vectorization_mode="sync", **settings)
+    assert isinstance(native, NativeVectorEnv)
     assert native.metadata["autoreset_mode"] == singles.metadata["autoreset_mode"]
     assert native.observation_space == singles.observation_space
     assert native.action_space == singles.action_space
     random, endings = np.random.default_rng(0), 0
     for seed in (3, None, [9, 9, None, 2, 1]):
         assert data_equivalence(native.reset(seed=seed), singles.reset(seed=seed), exact=True)
-        for step in range(120):
+        for step in range(steps):
             actions = random.integers(4, size=5)
             ours = native.step(actions)
             assert data_equivalence(ours, singles.step(actions), exact=True)
             endings += (ours[2] | ours[3]).sum()
-            if step % 25 == 0:
+            if step % 25 == 0 and step < 120:
                 mask = np.array([True, False, False, True, False])
                 first, second = (envs.reset(options={"reset_mask": mask})[0] for envs in (native, singles))
                 assert data_equivalence(first, second, exact=True)
-    assert endings > 100
+    assert endings > least_endings
 
 
 def test_seeds_fix_the_maps_however_many_are_made_ahead(monkeypatch):
@@ -146,11 +188,21 @@ def test_seeds_fix_the_maps_however_many_are_made_ahead(monkeypatch):
         assert regions[0, 0] == regions[-1, -1] != 0
 
 
-def test_a_generator_put_in_by_the_user_decides_the_maps():
-    env = GridEnv(sensor="full", view=None, size=8)
-    env.reset(seed=1)
+@pytest.mark.parametrize(("name", "settings"), [(NAME, {"sensor": "full", "size": 8}), (BANANA, {})])
+def test_a_generator_put_in_by_the_user_decides_the_episodes(name, settings):
+    env = bare(name, **settings)
+    first = env.reset(seed=1)
     env.np_random = np.random.default_rng(7)
-    assert data_equivalence(env.reset()[0], true_maps(1, 7, size=8)[0])
+    assert data_equivalence(second := env.reset(), bare(name, **settings).reset(seed=7))
+    assert not data_equivalence(first, second)
+
+
+@each_arena
+def test_a_copy_goes_on_as_the_original_does(name, settings):
+    env = gymnasium.make(name, **settings)
+    env.reset(seed=0)
+    ours, theirs = ([one.step(0), one.step(2), one.reset(), one.step(3)] for one in (copy.deepcopy(env), env))
+    assert data_equivalence(ours, theirs, exact=True)
 
 
 def test_the_maps_of_an_evaluation_are_never_dealt():
@@ -192,23 +244,25 @@ def test_arriving_on_the_last_step_or_before_the_first_terminates():
     assert (observation["position"].tolist(), feedback) == ([0, 0], [0, True, False])
 
 
-@pytest.mark.parametrize("make", [GridEnv, lambda **settings: GridVectorEnv(3, **settings)])
-def test_returned_arrays_belong_to_the_caller(make):
-    env, twin = (make(size=6, sensor="count", view=None) for _ in range(2))
+@each_arena
+@pytest.mark.parametrize("make", [bare, partial(gymnasium.make_vec, num_envs=3)], ids=["single", "vector"])
+def test_returned_arrays_belong_to_the_caller(make, name, settings):
+    env, twin = (make(name, **settings) for _ in range(2))
     kept, copies = [env.reset(seed=0)], [copy.deepcopy(twin.reset(seed=0))]
     for _ in range(8):
         action = env.action_space.sample()
         kept.append(env.step(action))
         copies.append(copy.deepcopy(scribbled := twin.step(action)))
-        for array in (*scribbled[0].values(), *scribbled[4].values()):
-            np.asarray(array).fill(1)
+        for array in arrays_in(*scribbled):
+            array.fill(1)
     env.reset()
     assert data_equivalence(kept, copies, exact=True)
 
 
-def test_misuse_is_refused_and_changes_nothing():
-    env, envs = GridEnv(max_steps=1), GridVectorEnv(2)
-    for call in (lambda: env.step(0), lambda: envs.step([0, 0]), GridEnv("rgb_array").render):
+@pytest.mark.parametrize(("name", "settings", "limit"), [(NAME, {"max_steps": 1}, 1), (BANANA, {}, 300)])
+def test_misuse_is_refused_and_changes_nothing(name, settings, limit):
+    env, envs = bare(name, **settings), gymnasium.make_vec(name, 2)
+    for call in (lambda: env.step(0), lambda: envs.step([0, 0]), bare(name, render_mode="rgb_array").render):
         with pytest.raises(ResetNeeded, match="reset"):
             call()
     env.reset()
@@ -223,7 +277,7 @@ def test_misuse_is_refused_and_changes_nothing():
         with pytest.raises(fogwalk.InputError):
             envs.reset(**arguments)
     assert envs.step(np.array([0, 1], np.uint8))[4]["steps"].tolist() == [1, 1]
-    assert env.step(np.array(0))[3]
+    assert [env.step(np.array(0))[3] for _ in range(limit)] == [False] * (limit - 1) + [True]
     with pytest.raises(ResetNeeded, match="has ended"):
         env.step(0)
 
@@ -249,11 +303,29 @@ def test_bad_settings_are_explained(settings, words):
         GridVectorEnv(**settings)
 
 
-def test_pictures_follow_each_episode():
-    envs = gymnasium.make_vec(NAME, 2, size=8, render_mode="rgb_array")
-    env = gymnasium.make(NAME, size=8, render_mode="rgb_array")
+@pytest.mark.parametrize("make", [GameEnv, GameVectorEnv])
+@pytest.mark.parametrize(
+    ("settings", "words"),
+    [
+        ({"arena": "banan"}, "Did you mean 'banana'"),
+        ({"arena": "dots"}, "parallel_env"),
+        ({"arena": "banana", "size": 9}, "takes no 'size'"),
+        ({"arena": "banana", "seed": 1}, "reset"),
+        ({"arena": "banana", "render_mode": "ansi"}, "rgb_array"),
+    ],
+)
+def test_bad_settings_of_a_game_are_explained(make, settings, words):
+    with pytest.raises(fogwalk.InputError, match=words):
+        make(**settings)
+
+
+@each_arena
+def test_pictures_follow_each_episode(name, settings):
+    envs = gymnasium.make_vec(name, 2, render_mode="rgb_array", **settings)
+    env = gymnasium.make(name, render_mode="rgb_array", **settings)
     envs.reset(seed=3)
-    action = env.reset(seed=4)[1]["action_mask"].argmax()
+    env.reset(seed=4)
+    action = 2
     before = env.render()
     env.step(action)
     envs.step([action, action])
@@ -261,9 +333,10 @@ def test_pictures_follow_each_episode():
     assert [np.array_equal(frame, env.render()) for frame in envs.render()] == [False, True]
 
 
-def test_human_mode_draws_in_a_window_until_it_is_closed():
-    env, envs = GridEnv("human", size=8), GridVectorEnv(3, "human", size=8)
-    offscreen = GridEnv("rgb_array", size=8)
+@each_arena
+def test_human_mode_draws_in_a_window_until_it_is_closed(name, settings):
+    env, offscreen = (bare(name, render_mode=mode, **settings) for mode in ("human", "rgb_array"))
+    envs = gymnasium.make_vec(name, 3, render_mode="human", **settings)
     for one in (env, envs, offscreen):
         one.reset(seed=0)
     import pygame
@@ -278,14 +351,16 @@ def test_human_mode_draws_in_a_window_until_it_is_closed():
     assert envs._screen._window is None
 
 
-def test_the_manuals_example_runs_without_loading_the_window_or_tensorflow():
-    (example,) = re.findall(
+def test_the_manuals_examples_run_without_loading_the_window_or_tensorflow():
+    grid, *games = re.findall(
         r"```python\n(.*?)```", (ROOT / "docs/gymnasium.md").read_text("utf-8"), re.DOTALL
     )
-    check = "import sys; assert terminated and not {'pygame', 'tensorflow'} & set(sys.modules)"
-    done = subprocess.run([sys.executable, "-c", example + check], cwd=ROOT, capture_output=True, text=True)
+    check = "import sys; assert not {'pygame', 'tensorflow'} & set(sys.modules)"
+    script = "\n".join([grid, "assert terminated", *games, check])
+    done = subprocess.run([sys.executable, "-c", script], cwd=ROOT, capture_output=True, text=True)
     assert (done.returncode, done.stderr) == (0, "")
     score, shortest = re.fullmatch(
-        r"return (\S+), shortest route (\d+)\n\(256, 9, 9\)\n", done.stdout
+        r"return (\S+), shortest route (\d+)\n\(256, 9, 9\)\n\(256, 37\) \S+\n\{'red': \d+, 'yellow': \d+\}\n",
+        done.stdout,
     ).groups()
     assert -float(score) >= int(shortest) >= 38

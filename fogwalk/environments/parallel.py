@@ -24,7 +24,8 @@ class GameParallelEnv(OneEpisode, ParallelEnv):
         self.metadata = METADATA | {"name": f"fogwalk_{game.name}_v0"}
         self._open(episodes := GameEpisodes(game, 1), render_mode)
         self._batch, self._seats = episodes.batch, game.seats
-        self.possible_agents, self.agents = list(game.seats), []
+        self.possible_agents = list(game.seats)
+        self.agents: list[str] = []
         self.observation_spaces = {seat: episodes.observation_space() for seat in game.seats}
         self.action_spaces = {seat: spaces.Discrete(len(game.actions)) for seat in game.seats}
         self.np_random = seeding.np_random()[0]

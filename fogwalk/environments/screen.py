@@ -11,7 +11,7 @@ from simulator.errors import InputError, suggestion
 
 MODES = ["human", "rgb_array"]
 FPS = 20
-SIZE = 400  # pixels along an arena's longer side
+SIZE = 400  # pixels along a side of the arena
 MOST_SHOWN = 9
 
 
