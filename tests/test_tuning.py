@@ -13,6 +13,7 @@ from pathlib import Path
 from types import SimpleNamespace
 
 import numpy as np
+import psutil
 import pytest
 from reference import ROOT
 from test_cluster import cluster  # noqa: F401
@@ -21,6 +22,7 @@ from test_slow import MAIN, kill_until_done, timed
 import fogwalk
 from agents.training.rounds import Objective
 from fogwalk.config import load_config
+from fogwalk.jobs.pieces import MapFlags
 from fogwalk.jobs.runs import read_run
 from fogwalk.tuning import pools, report, sitting, study, trial
 from fogwalk.tuning.record import Plan, open_study
@@ -310,27 +312,33 @@ def test_a_cluster_gives_the_local_results_from_files_that_only_we_have(job, clu
     assert [row["state"] for row in table("far")] == ["complete"] * 2
 
 
+def trials_of(worker):
+    return [child for child in psutil.Process(worker.pid).children() if "serve()" in str(child.cmdline())]
+
+
 @pytest.mark.slow
 def test_a_remote_trial_outlives_its_worker_but_not_its_study(tmp_path, cluster):  # noqa: F811
-    import distributed
-    import psutil
-
     address, workers = cluster
-    words = [*tuning(RATE, trials=1), *BANANA, "--set", "dqn.steps=1000000000", "--set", "dqn.rounds=100000"]
+    words = [*tuning(RATE, trials=1), *BANANA, "--set", "dqn.steps=1000000000"]
     with subprocess.Popen([*MAIN, *words, "--scheduler", address, "--out", tmp_path / "run"]) as command:
-
-        def trials(worker):
-            return [
-                child for child in psutil.Process(worker.pid).children() if "serve()" in str(child.cmdline())
-            ]
-
         try:
-            wait_for(lambda: any(map(trials, workers)))
-            idle, busy = sorted(workers, key=lambda worker: len(trials(worker)))
+            wait_for(lambda: any(map(trials_of, workers)))
+            idle, busy = sorted(workers, key=lambda worker: len(trials_of(worker)))
             busy.kill()
-            wait_for(lambda: trials(idle))
+            wait_for(lambda: trials_of(idle))
+            (process,) = trials_of(idle)
         finally:
             command.kill()
-    with distributed.Client(address) as client:
-        wait_for(lambda: not any(client.call_stack().values()))
-    assert not trials(idle)
+    wait_for(lambda: not process.is_running())
+
+
+@pytest.mark.slow
+def test_pruning_reaches_a_remote_trial(cluster):  # noqa: F811
+    (address, workers), config = cluster, load_config(trainee="banana-dqn")
+    order = trial.Order("banana-dqn", config, MapFlags(), None, Path(), 1, {"dqn.steps": 10**9})
+    with pools.opened(address, order.maps, None) as pool:
+        pool.start(1, order)
+        wait_for(lambda: any(map(trials_of, workers)))
+        (process,) = [process for worker in workers for process in trials_of(worker)]
+        pool.stop(1)
+        wait_for(lambda: not process.is_running())

@@ -15,10 +15,10 @@ from fogwalk.tuning import plots, results, rows
 from fogwalk.tuning.record import Study
 from simulator.files import atomic
 
-WIDTH, HEIGHT, MARGIN = 11.69, 8.27, 0.7  # inches, as is every length here
+WIDTH, HEIGHT, MARGIN = 11.69, 8.27, 0.6  # inches, as is every length here
 LEFT = (WIDTH - plotting.WIDTH) / 2
 RIGHT = LEFT + plotting.WIDTH
-LINE, ROW = 0.19, 0.25
+LINE, ROW = 0.19, 0.235
 SETTINGS_ACROSS = 7  # more go into further tables
 
 
@@ -30,7 +30,7 @@ class _Pages:
         self.figure, self.top = Figure(figsize=(WIDTH, HEIGHT)), MARGIN
 
     def turn(self) -> None:
-        self.top = HEIGHT - 0.55
+        self.top = HEIGHT - 0.5
         self.text(self.title, LEFT, size=8, color=plotting.MUTED)
         self.text(str(self.file.get_pagecount() + 1), RIGHT, size=8, color=plotting.MUTED, ha="right")
         self.file.savefig(self.figure)
@@ -53,8 +53,8 @@ class _Pages:
     def rule(self, color: str = plotting.RULE) -> None:
         self.line([(LEFT, 0), (RIGHT, 0)], color=color, linewidth=0.6)
 
-    def paragraph(self, words: str, size: float = 9, **style: Any) -> None:
-        for line in textwrap.wrap(words, int(1200 / size), break_on_hyphens=False):
+    def paragraph(self, words: str, size: float = 9, density: float = 1, **style: Any) -> None:
+        for line in textwrap.wrap(words, int(1330 * density / size), break_on_hyphens=False):
             self.make_room(LINE)
             self.text(line, LEFT, size=size, **style)
             self.top += LINE * size / 9
@@ -84,7 +84,7 @@ def _summary(pages: _Pages, study: Study, train_command: str) -> None:
     pages.paragraph(results.CAUTION, color=plotting.MUTED)
     if study.best:
         pages.top += 0.05
-        pages.paragraph(train_command, 8.5, family="monospace")
+        pages.paragraph(train_command, 8.5, 0.83, family="monospace")
     pages.top += 0.1
     pages.make_room(plots.PROGRESS_HEIGHT)
     plots.draw_progress(pages.figure, study, LEFT, pages.top)
@@ -99,10 +99,10 @@ def _summary(pages: _Pages, study: Study, train_command: str) -> None:
 def _settings(pages: _Pages, study: Study) -> None:
     space = study.plan.space
     pages.heading("Each setting against the result", plots.ROW_HEIGHT)
-    for first in range(0, len(space), most := 3 * plots.ACROSS):
-        pages.make_room(height := plots.settings_height(len(some := space[first : first + most])))
-        plots.draw_settings(pages.figure, study, some, LEFT, pages.top)
-        pages.top += height
+    for first in range(0, len(space), plots.ACROSS):
+        pages.make_room(plots.ROW_HEIGHT)
+        plots.draw_settings(pages.figure, study, space[first : first + plots.ACROSS], LEFT, pages.top)
+        pages.top += plots.ROW_HEIGHT
 
 
 def _trials(pages: _Pages, study: Study, table: Sequence[rows.Row], shown: slice) -> None:

@@ -157,7 +157,7 @@ def settings_height(count: int) -> float:
 def draw_settings(
     figure: Figure, study: Study, dimensions: Sequence[Dimension], left: float = 0, top: float = 0
 ) -> None:
-    roles, pitch = roles_of(study), 9.45 / min(max(len(dimensions), 2), ACROSS)
+    roles, pitch = roles_of(study), 9.45 / min(max(len(study.plan.space), 2), ACROSS)
     for index, dimension in enumerate(dimensions):
         row, column = divmod(index, ACROSS)
         axes = plotting.panel(

@@ -52,7 +52,7 @@ class _Here(Pool):
 
 def _packed(maps: Path | None, data: Path | None) -> dict[str, bytes]:
     """The files that a trial reads, by their names in a worker's folder."""
-    paths = {}
+    paths: dict[str, Path] = {}
     if maps:
         paths |= {f"{_MAPS}/{p.name}": p for p in maps.iterdir() if p.suffix.lower() in READ_SUFFIXES}
     if data:

@@ -34,7 +34,7 @@ def figure(study: Study, value: float | None) -> str:
 
 
 def duration(seconds: float) -> str:
-    return f"{seconds:.0f} s" if seconds < 120 else f"{seconds / 60:.1f} min"
+    return f"{seconds:.0f} s" if seconds < 600 else f"{seconds / 60:.0f} min"
 
 
 def describe_dimension(dimension: Dimension) -> str:

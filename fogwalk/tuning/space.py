@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Mapping, Sequence
-from functools import reduce
 from typing import Any
 
 from pydantic import ValidationError
@@ -60,10 +59,10 @@ Dimension = Range | Choice
 
 def value_of(config: Config, key: str) -> Any:
     """As a config file would write it."""
-    values = config.model_dump(mode="json", include={key.partition(".")[0]})
-    return reduce(
-        lambda inner, name: inner.get(name) if isinstance(inner, dict) else None, key.split("."), values
-    )
+    value: Any = config.model_dump(mode="json", include={key.partition(".")[0]})
+    for name in key.split("."):
+        value = value.get(name) if isinstance(value, dict) else None
+    return value
 
 
 def shown(value: Any) -> str:
