@@ -126,6 +126,7 @@ def test_the_first_episode_is_recorded(job):
         ("--arena banana --agents random --record a.png", "end its name with .gif"),
         ("--arena banana --agents random --record a.gif --sweep seed=1,2", "Leave out --sweep"),
         ("--arena banana --agents random --sweep density=0.1,0.2", "changes nothing"),
+        ("--arena dots --sweep agents=[random,random],[random]", "--agents RED,YELLOW"),
         ("--sweep arena=banana,dots", "Give it with --arena"),
         ("--sweep seed=1,2 --repeats 2", "goes with --train"),
     ],

@@ -11,7 +11,7 @@ from fogwalk.config import Config, Layer, load_config, parse_size
 from fogwalk.jobs.evaluate import evaluate
 from fogwalk.jobs.pieces import MapFlags
 from fogwalk.jobs.runs import RUN_FILE, Output, latest, read_run, settings_of
-from fogwalk.roster import resolve, resolve_players
+from fogwalk.roster import check_names, resolve, resolve_players
 from simulator.errors import InputError
 from simulator.maps.recipe import EVALUATION, TRAINING
 
@@ -113,9 +113,16 @@ def _sweep(
     seeds = [("--repeats", {"seed": config.seed + repeat}) for repeat in range(config.repeats)]
     configs = [[load(seed, ("--sweep", {key: value})) for seed in seeds] for value in values]
     settings = settings_of(config, flags.train) | ({"repeats": config.repeats} if config.repeats > 1 else {})
-    job: Job = partial(_evaluate, flags, maps)
-    if flags.train:
+    job: Job
+    if flags.train:  # either way, a bad last value is refused before the first has run
         from fogwalk.jobs.examined import train_and_evaluate
+        from fogwalk.jobs.trainees import trainee_for
 
+        for first, *_ in configs if not flags.map else ():  # a folder of maps would be read each time
+            trainee_for(flags.train, first, maps, flags.data)
         job = partial(train_and_evaluate, flags.train, maps, flags.data, config.seed)
+    else:
+        for (one,) in configs if key == "agents" else ():
+            check_names(one.agents, one)
+        job = partial(_evaluate, flags, maps)
     sweep(key, values, configs, job, {"of": flags.train or flags.eval, "settings": settings}, output)

@@ -69,12 +69,13 @@ def _cell(figures: Summary, judged: Judged) -> Cell:
 
 
 def cells(summary: Summary) -> tuple[list[str], list[list[Cell]]]:
-    """A row for each value, trained agent and figure. The first three columns are the value's own."""
+    """A row for each value, trained agent and figure. The value's own columns come first."""
     seeds = summary["over_seeds"][0]["seeds"] * (summary["repeats"] > 1)
+    counted = all(entry["weights"] for entry in summary["over_seeds"])
     rows = [
         [
             Cell(entry["label"]),
-            Cell(f"{entry['weights']:,}" if entry["weights"] else "-"),
+            *([Cell(f"{entry['weights']:,}")] if counted else []),
             Cell(f"{entry['training_seconds']:,.0f}"),
             Cell(f"{judged.key}, {agent}" if len(entry["agents"]) > 1 else judged.key),
             *(_cell({judged.key: one}, judged) for one in figures[f"{judged.key}_by_seed"][: len(seeds)]),
@@ -84,7 +85,7 @@ def cells(summary: Summary) -> tuple[list[str], list[list[Cell]]]:
         for judged in judged_by(summary["points"][0])
         for agent, figures in entry["agents"].items()
     ]
-    own = [summary["key"].rpartition(".")[2], "weights", "training s"]
+    own = [summary["key"].rpartition(".")[2], *["weights"] * counted, "training s"]
     return [*own, "figure", *(f"seed {seed}" for seed in seeds), "mean"], rows
 
 
