@@ -97,6 +97,7 @@ dqn:  # Q-learning, in any arena
   update_every: 16        # steps
   batch: 128
   discount: 0.97
+  step_reward: true       # games: false leaves out what every step pays or costs by itself
   reward_scale: 1.0
   reward_clip: null       # after scaling, no reward counts for more than this
   loss: huber             # or squared
@@ -127,7 +128,7 @@ tune:
     - {key: train.anneal, low: 0.0, high: 1.0}
     - {key: train.epochs, low: 1, high: 3}
 
-recipes:  # what a roster entry's `recipe` changes, in `train` or `dqn` unless a key names its place; these made the shipped models
+recipes:  # these made the shipped models. A key is one of `train` or `dqn`, unless it names its place.
   imitator:
     dagger_rounds: 0
     reinforce_rounds: 10
@@ -200,13 +201,67 @@ recipes:  # what a roster entry's `recipe` changes, in `train` or `dqn` unless a
       - {family: traps, size: 64, ends: random, share: 0.25}
   fog:
     inputs: scout
+    dense: [128, 64]
+    n_step: 3
+    steps: 1500000
+    environments: 128
+    replay: 50000
+    warm_up: 5000
+    update_every: 64
+    discount: 0.95
+    reward_scale: 0.2
+    target_blend: 0.03
+    epsilon_halving: 10000
+    validation_episodes: 1000
+    train.practice_steps: 400
   picture:
+    family: monotone
     inputs: ahead
+    convolutions: [[16, 3], [8, 3]]
+    dense: [128]
+    prioritised: true
+    n_step: 1
+    steps: 1500000
+    rounds: 10
+    environments: 256
+    warm_up: 5000
+    update_every: 64
+    discount: 0.95
+    reward_scale: 0.01
+    loss: squared
+    learning_rate: 0.002
+    anneal: 1
+    target_blend: 0.05
+    epsilon_halving: 10000
+    validation_episodes: 5000
+    train.mix:
+      - {ends: random-start, density: 0.2, share: 2}
+      - {ends: random-start, density: 0.28, share: 1}
+      - {size: 50, ends: random-start, density: 0.18, share: 0.5}
+      - {size: 20x70, ends: random-start, density: 0.15, share: 0.5}
+      - {size: 25x60, density: 0.15, share: 0.3}
   banana:
     previous_action: true
   dots:
     dense: [1024, 1024]
+    double: false
     dueling: false
+    hold: 4
+    n_step: 3
+    steps: 1500000
+    environments: 64
+    warm_up: 5000
+    update_every: 64
+    batch: 256
+    discount: 0.9
+    step_reward: false
+    reward_scale: 100
+    reward_clip: 6
+    learning_rate: 0.0003
+    anneal: 1
+    epsilon_halving: 10000
+    play_epsilon: 0.005
+    validation_episodes: 300
 
 presets:  # NAME-RECIPE, where there is one, stands for NAME when an agent with that recipe trains
   quick:                  # a network to race within a minute or two
@@ -244,6 +299,35 @@ presets:  # NAME-RECIPE, where there is one, stands for NAME when an agent with 
       optimizer: sgd
       learning_rate: 0.01
       validation_grids: 300
+  quick-picture:
+    dqn: {steps: 300000, rounds: 5, validation_episodes: 1000}
+  published-picture:      # the whole picture, from every free cell of 200 games
+    train: {mix: []}
+    dqn:
+      inputs: picture
+      fixed_maps: 200
+      convolutions: [[10, 2], [20, 2]]
+      dense: [100]
+      double: false
+      dueling: false
+      prioritised: false
+      steps: 200000
+      environments: 64
+      replay: 20000
+      warm_up: 2000
+      update_every: 32
+      batch: 64
+      discount: 0.9
+      learning_rate: 0.001
+      anneal: 0.9
+      target_every: 100
+      target_blend: 1
+      epsilon_floor: 0.1
+      validation_episodes: 500
+  quick-fog:
+    dqn: {steps: 500000, rounds: 5, validation_episodes: 200}
+  quick-dots:             # narrow networks
+    dqn: {dense: [128, 128], steps: 400000, rounds: 5, learning_rate: 0.001, validation_episodes: 50}
   quick-banana:           # 250 episodes' worth of steps
     dqn: {steps: 75000, rounds: 5}
   published-banana:       # 600 episodes
@@ -272,18 +356,17 @@ presets:  # NAME-RECIPE, where there is one, stands for NAME when an agent with 
       epsilon_floor: 0.01
   published-dots:         # 200 full games
     dqn:
-      double: false
+      hold: 1
       n_step: 1
-      categorical: false
       steps: 200000
-      rounds: 10
       environments: 16
       replay: 100000
       warm_up: 500
       update_every: 16
       batch: 500
-      discount: 0.9
+      step_reward: true
       reward_scale: 1
+      reward_clip: null
       loss: squared
       learning_rate: 0.001
       anneal: 0

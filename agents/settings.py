@@ -107,6 +107,7 @@ class DQNSettings(Section):
     update_every: int = Field(ge=1, le=100_000)
     batch: int = Field(ge=1, le=4096)
     discount: Share
+    step_reward: bool = True
     reward_scale: float = Field(ge=1e-6, le=1e6)
     reward_clip: float | None = Field(default=None, gt=0)
     loss: Literal["huber", "squared"]

@@ -38,10 +38,16 @@ def examine(
 class GameTask(Task):
     def __init__(self, game: Game, settings: DQNSettings, seed: int) -> None:
         self.game, self.settings, self.seed = game, settings, seed
-        self.seats, self.actions, self.blank = len(game.seats), len(game.actions), game.blank
+        self.seats, self.actions = len(game.seats), len(game.actions)
         self.batch, self.begun = Batch(game, settings.environments), 0
         self.recalls = [Recall(game, settings.frames, settings.previous_action) for _ in game.seats]
         self.shapes = {OBSERVATION: (self.recalls[0].size,)}
+        if game.standard is not None:
+            self.standard = self.recalls[0].inputs(
+                np.stack([game.standard] * settings.frames, 1), np.zeros(2, int)
+            )
+            self.standard[:, settings.frames * game.observation_size :] = [[0], [1]]  # the previous action
+        self.left_out = np.array(game.step_rewards, np.float32) * (not settings.step_reward)
         self.finished: list[NDArray[np.int32]] = []  # this round's final scores
 
     def start_round(self, index: int) -> Slots:
@@ -65,7 +71,7 @@ class GameTask(Task):
         for _ in range(self.settings.hold):
             slots = np.flatnonzero(~self.batch.ended)
             self.batch.step(slots, actions[slots])
-            rewards[slots] += table.rewards[slots]
+            rewards[slots] += table.rewards[slots] - self.left_out
         self.finished += list(table.scores[self.batch.ended])
         return rewards, table.terminated, table.truncated
 

@@ -1,9 +1,8 @@
 """The Q-network, with each of its extensions."""
 
-from collections.abc import Mapping
-
 import numpy as np
 
+from agents.qlearning.task import Task
 from agents.settings import DQNSettings
 from agents.training.tf_setup import keras
 
@@ -33,14 +32,13 @@ class NoisyDense(keras.layers.Dense):
         return self.activation(outputs)
 
 
-def build(
-    settings: DQNSettings, shapes: Mapping[str, tuple[int, ...]], actions: int, blank: float
-) -> keras.Model:
+def build(settings: DQNSettings, task: Task) -> keras.Model:
     """Named inputs to (n, actions, atoms): logits if categorical, and otherwise one atom, the Q-value."""
-    inputs = {name: keras.Input(shape, name=name) for name, shape in shapes.items()}
+    inputs = {name: keras.Input(shape, name=name) for name, shape in task.shapes.items()}
     parts = []
     for features in inputs.values():
-        features = features - blank if blank else features  # so that an empty view is zeros
+        if task.standard is not None:
+            features = (features - task.standard[0]) / task.standard[1]
         for filters, side in settings.convolutions if len(features.shape) == 4 else ():
             side = min(side, *features.shape[1:3])
             features = keras.layers.Conv2D(filters, side, activation="relu")(features)
@@ -59,7 +57,7 @@ def build(
         last = dense(rows * atoms, kernel_initializer=keras.initializers.VarianceScaling(0.01))
         return keras.layers.Reshape((rows, atoms))(last(features))
 
-    outputs = head(actions)
+    outputs = head(task.actions)
     if settings.dueling:
         outputs = head(1) + outputs - ops.mean(outputs, axis=1, keepdims=True)
     return keras.Model(inputs, outputs)

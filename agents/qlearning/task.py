@@ -17,7 +17,7 @@ class Task(Protocol):
     seats: int
     actions: int
     shapes: Mapping[str, tuple[int, ...]]  # of the network's inputs, which `see` flattens and joins in order
-    blank: float = 0.0  # what inputs hold where there is nothing to see
+    standard: NDArray[np.float32] | None = None  # the centre and the unit of a lone input: (2, D), or (2,)
 
     def start_round(self, index: int) -> NDArray[np.int64]:
         """The slots that must begin afresh for this round: all of them, in the first."""

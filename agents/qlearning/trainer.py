@@ -36,10 +36,10 @@ class Learner:
         self.sizes = [prod(shape) for shape in task.shapes.values()]
         if 4 * sum(self.sizes) * settings.replay * task.seats > MAX_REPLAY_BYTES:
             raise InputError("The replay would take over 1.5 GB. Lower dqn.replay or dqn.frames.")
-        self.online = build(settings, task.shapes, task.actions, task.blank)
+        self.online = build(settings, task)
         if self.online.count_params() > MAX_WEIGHTS:
             raise InputError(f"The network has over {MAX_WEIGHTS:,} weights. Lower dqn.dense.")
-        self.target = build(settings, task.shapes, task.actions, task.blank)
+        self.target = build(settings, task)
         self.target.set_weights(self.online.get_weights())
         self.optimizer = keras.optimizers.Adam(settings.learning_rate, global_clipnorm=GRADIENT_NORM)
         self.optimizer.build(self.online.trainable_variables)

@@ -87,7 +87,8 @@ def _new_folder(name: str) -> Path:
 
 def _difference(old: Any, new: Any, key: str = "") -> str | None:
     if isinstance(old, dict) and isinstance(new, dict):
-        found = (_difference(old.get(k), new.get(k), f"{key}.{k}".lstrip(".")) for k in old | new)
+        keys = old if key.startswith("settings") else old | new  # a later release may know more settings
+        found = (_difference(old.get(k), new.get(k), f"{key}.{k}".lstrip(".")) for k in keys)
         return next(filter(None, found), None)
     if old != new and key in ("maps", "maps.identity"):
         return "the maps or their ends differ"

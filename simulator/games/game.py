@@ -32,7 +32,6 @@ class Game:
     actions: tuple[str, ...]
     observation_size: int
     observation_range: tuple[float, float]
-    blank: float  # what most of an observation holds when nothing is in sight
     max_steps: int
     pace: float  # steps a second at which a person can play
     new_world: Callable[[int], Any]
@@ -42,3 +41,6 @@ class Game:
     ]  # (n, P) actions; rewards, scores, terminated
     observe: Callable[[Any, Table, Slots], None]
     plausible: Callable[[Any], bool]  # whether a stored world is safe for the kernels, which check no bounds
+    step_rewards: tuple[float, ...] = (0.0,)  # the part of each seat's reward that comes with every step
+    # (2, D) each number's usual value, and the change in it that matters. Networks standardise by them.
+    standard: NDArray[np.float32] | None = None

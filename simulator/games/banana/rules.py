@@ -137,7 +137,6 @@ GAME = Game(
     actions=("forward", "back", "turn left", "turn right"),
     observation_size=AHEAD + 1,
     observation_range=(-1.0, 1.0),
-    blank=0.0,
     max_steps=300,
     pace=12,
     new_world=new_world,

@@ -185,7 +185,6 @@ GAME = Game(
     actions=("left", "up", "right", "down"),
     observation_size=RADII + 2,
     observation_range=(-1.0, 6.0),
-    blank=EMPTY_RAY,
     max_steps=1000,
     pace=30,
     new_world=new_world,
@@ -193,4 +192,6 @@ GAME = Game(
     move=move,
     observe=observe,
     plausible=plausible,
+    step_rewards=STEP_REWARDS,
+    standard=np.repeat(np.array([[EMPTY_RAY, 2, 0.25], [1, 2, 0.05]], np.float32), [RAYS, 4, 2], axis=1),
 )
