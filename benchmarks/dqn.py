@@ -28,6 +28,7 @@ MOST_SECONDS, MOST_STEPS, MOST_SHARE = 120, 75_000, 0.5
 
 class Reached(NamedTuple):
     seconds: float  # infinite if it never did
+    training: float  # those seconds without start-up, by the trainer's own clock
     steps: float
     best: float  # the highest score seen
 
@@ -44,12 +45,12 @@ def time_to(score: float, words: list[object], cap: float) -> Reached:
                     if history.exists() and stamp != (stamp := history.stat().st_mtime_ns):
                         for row in csv.DictReader(history.read_text("utf-8").splitlines()):
                             if (best := max(best, float(row["score"]))) >= score:
-                                return Reached(seconds, int(row["experience"]), best)
+                                return Reached(seconds, float(row["seconds"]), int(row["experience"]), best)
                     if status:
                         log.seek(0)
                         raise SystemExit(f"failed: {argv}\n{log.read()}")
                     if status == 0 or seconds > cap:
-                        return Reached(math.inf, math.inf, best)
+                        return Reached(math.inf, math.inf, math.inf, best)
                     time.sleep(0.02)
             finally:
                 process.kill()
@@ -99,6 +100,11 @@ def main() -> int:
         theirs = median(min(run.seconds, args.cap) for run in other)
         show("Stable-Baselines3, median", "time", f"{over}{theirs:.1f} s")
         show("Our time as a share of the peer's", "", f"{under}{seconds / theirs:.2f}", f"{MOST_SHARE}")
+        own_loop = median(run.training for run in own)
+        their_loop = median(run.training for run in other)
+        if math.isfinite(their_loop):
+            detail = f"{own_loop:.1f} s against {their_loop:.1f} s"
+            show("The same, without start-up", detail, f"{own_loop / their_loop:.2f}")
         missed |= seconds > MOST_SHARE * theirs
     return int(missed)
 

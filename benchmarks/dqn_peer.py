@@ -6,6 +6,7 @@ the same hidden layers, and the same batched examination on the same episodes. I
 
 import argparse
 import sys
+import time
 from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
@@ -97,14 +98,17 @@ def main() -> None:
     args = parser.parse_args()
     torch.set_num_threads(args.threads)
     torch.set_flush_denormal(True)  # as TensorFlow does: tiny moments in Adam are slow otherwise
-    model, lines = make_model(args.seed, **SETTINGS[args.settings]), ["experience,score\n"]
+    model, lines = make_model(args.seed, **SETTINGS[args.settings]), ["seconds,experience,score\n"]
     playing = {"frames": 1, "previous_action": True, "play_epsilon": EPSILON}
     network = torch.no_grad()(lambda inputs: model.q_net(torch.from_numpy(inputs)).numpy())
     player = QPlayer(GAME, load_config().dqn.model_copy(update=playing), network)
 
+    began = time.perf_counter()
+
     def after_step(*_: dict) -> bool:
         if model.num_timesteps >= args.every * len(lines):
-            lines.append(f"{model.num_timesteps},{examine(GAME, player, 0, EPISODES, args.seed)['score']}\n")
+            score = examine(GAME, player, 0, EPISODES, args.seed)["score"]
+            lines.append(f"{time.perf_counter() - began:.1f},{model.num_timesteps},{score}\n")
             write_text(args.out / "history.csv", "".join(lines))
         return True
 
