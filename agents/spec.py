@@ -30,6 +30,11 @@ class AgentSpec:
         """Whether it mixes a network with search."""
         return self.policy == "pilot"
 
+    @property
+    def right_and_down(self) -> bool:
+        """Whether those are its only moves, and one into a block is fatal."""
+        return self.model is not None and self.model.card.network.inputs in ("picture", "ahead")
+
     def build(self) -> Agent:
         """A fresh agent. Close it when done."""
         if self.model and self.hybrid:
@@ -37,10 +42,13 @@ class AgentSpec:
 
             return PilotAgent(self.model)
         if self.model:
+            from agents.networks.picture_agent import PictureAgent
             from agents.networks.policy import NetworkAgent
             from agents.networks.rescue import Rescued
 
             network = NetworkAgent(self.model)
+            if self.right_and_down:
+                return PictureAgent(network)
             return network if self.rescue_seed is None else Rescued(network, self.rescue_seed)
         if self.code:
             from agents.custom.adapter import UserAgent

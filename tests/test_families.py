@@ -1,3 +1,6 @@
+from collections import Counter
+from itertools import combinations
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -7,6 +10,7 @@ from scipy import ndimage
 
 import fogwalk
 from fogwalk.config import load_config
+from simulator.errors import InputError
 from simulator.maps.generate import draw_pairs, generate
 from simulator.maps.recipe import EVALUATION, FAMILIES, TRAINING, VALIDATION
 
@@ -70,3 +74,45 @@ def test_pairs_lie_on_distinct_free_cells_and_keep_a_given_end():
     assert {maps.grid(index).goal for index in range(300)} == {grid.goal}
     assert len({maps.grid(index).start for index in range(300)} - {grid.goal}) == (~grid.walls).sum() - 1
     assert (maps.shortest != 0).all()
+
+
+def some_staircase_is_free(walls, start, goal):
+    """Try every order of the moves down and right."""
+    rise, run = goal[0] - start[0], goal[1] - start[1]
+    for downs in combinations(range(rise + run), rise) if min(rise, run) >= 0 else ():
+        rows = np.cumsum([move in downs for move in range(rise + run)])
+        if not walls[start[0] + rows, start[1] + np.arange(1, rise + run + 1) - rows].any():
+            return True
+    return False
+
+
+def test_monotone_maps_are_the_published_games():
+    maps, _ = generate(recipe(family="monotone"), 0, 0, 200)
+    assert maps.shape == (25, 25)
+    assert set(maps.walls.sum(axis=(1, 2))) == {75}
+    assert not maps.starts.any() and (maps.goals == 24).all() and (maps.shortest == 48).all()
+
+
+@pytest.mark.parametrize("ends", ["corners", "random-start", "random"])
+def test_monotone_maps_have_an_exact_count_of_blocks_and_a_staircase(ends):
+    maps, _ = generate(recipe(family="monotone", size=(5, 7), density=0.33, ends=ends), 0, 0, 300)
+    for grid in map(maps.grid, range(300)):
+        assert grid.walls.sum() == 12
+        assert some_staircase_is_free(grid.walls, grid.start, grid.goal)
+    assert (len(np.unique(maps.starts, axis=0)) > 20) == (ends != "corners")
+
+
+def test_every_monotone_map_is_as_likely_as_any_other():
+    layouts = (np.isin(np.arange(12), blocks).reshape(3, 4) for blocks in combinations(range(1, 11), 3))
+    wanted = {walls.tobytes() for walls in layouts if some_staircase_is_free(walls, (0, 0), (2, 3))}
+    maps, _ = generate(recipe(family="monotone", size=(3, 4), density=0.25), 0, 0, 200 * len(wanted))
+    counts = Counter(walls.tobytes() for walls in maps.walls)
+    assert set(counts) == wanted
+    assert 140 < min(counts.values()) < max(counts.values()) < 260
+
+
+def test_hopeless_monotone_maps_are_refused():
+    with pytest.raises(InputError, match="Lower --density"):
+        fogwalk.generate_map(family="monotone", size=4, density=0.9)
+    with pytest.raises(InputError, match="above or left"):
+        fogwalk.generate_map(family="monotone", start=(3, 3), goal=(9, 2))

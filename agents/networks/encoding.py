@@ -8,15 +8,21 @@ import numpy as np
 from numpy.typing import NDArray
 
 from agents.networks.frame import orient
-from simulator.grid.state import Knowledge, Slots
+from simulator.grid.state import Knowledge, Slots, row_col
 
 Inputs = dict[str, NDArray[np.float32]]
+
+
+def to_goal(known: Knowledge, slots: Slots) -> NDArray[np.int64]:
+    """(n, 2) rows and columns."""
+    return row_col(known, known.goal[slots]) - row_col(known, known.position[slots])
 
 
 class Encoding(ABC):
     shapes: dict[str, tuple[int, ...]]  # of one state's inputs
     outputs = 4
     transpose = False
+    blank = 0.0  # what the inputs hold where there is nothing to see
 
     @abstractmethod
     def write(self, known: Knowledge, slots: Slots, out: Sequence[NDArray[np.float32]]) -> None:
@@ -43,7 +49,7 @@ class Encoding(ABC):
         return self.fill(known, slots, self.empty(len(slots)))
 
     def ways(self, known: Knowledge, slots: Slots) -> tuple[NDArray[np.int64], NDArray[np.bool_]]:
-        """(n, 4) each: the action that each output stands for, and whether it is not known to be blocked."""
+        """(n, ways) each: the action that each output stands for, and whether it is not known to be blocked."""
         moves, open_ = np.empty((len(slots), 4), np.int64), np.empty((len(slots), 4), np.bool_)
         orient(known, slots, self.transpose, moves, open_)
         return moves, open_

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from agents.networks.encoding import Encoding
 from agents.networks.model import Model
+from agents.networks.picture import Ahead, Picture
 from agents.networks.published import Published
 from agents.networks.scout import Scout
 from agents.networks.window import Window
@@ -25,6 +26,8 @@ _MEMO_CELLS = 10_000  # a smaller batch is over before a memo has paid for cutti
 def encoding_for(network: NetworkSettings, sensor: Sensor) -> Encoding:
     if network.inputs == "window":
         return Window(network.window, network.visits)
+    if network.inputs in ("picture", "ahead"):
+        return Picture() if network.inputs == "picture" else Ahead()
     return Scout(sensor.counts) if network.inputs == "scout" else Published(sensor.counts)
 
 
@@ -32,7 +35,7 @@ def encoding_for(network: NetworkSettings, sensor: Sensor) -> Encoding:
 def _choose(scores: NDArray, moves: NDArray, open_: NDArray, masked: bool, actions: NDArray) -> None:
     for i in range(len(actions)):
         best = -1
-        for way in range(4):
+        for way in range(moves.shape[1]):
             if (open_[i, way] or not masked) and (best < 0 or scores[i, way] > scores[i, best]):
                 best = way
         actions[i] = moves[i, best] if best >= 0 else GIVE_UP
@@ -58,7 +61,7 @@ class Greedy(Agent):
         legal = open_ | (not self.masked)
         probabilities = np.zeros(4, np.float32)
         if legal.any():
-            scores = self.score(known, slots)[0, :4][legal]
+            scores = self.score(known, slots)[0, : len(moves)][legal]
             odds = np.exp(scores - scores.max())
             probabilities[moves[legal]] = odds / odds.sum()
         inputs = {name: array[0] for name, array in self.encoding.observe(known, slots).items()}

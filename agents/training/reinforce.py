@@ -11,14 +11,14 @@ from math import prod
 import numpy as np
 from numpy.typing import NDArray
 
-from agents.networks.encoding import Encoding, Inputs
+from agents.networks.encoding import Encoding, Inputs, to_goal
 from agents.planners.planner import Planner
 from agents.settings import TrainSettings
 from agents.training.imitation import without_walls
+from agents.training.practice import Practice
 from agents.training.tf_setup import compiled, keras, tf
-from simulator.grid import rules
 from simulator.grid.episodes import batch_size
-from simulator.grid.state import NO_LIMIT, RUNNING, SOLVED, Sensor, new_world, row_col, with_room
+from simulator.grid.state import NO_LIMIT, RUNNING, SOLVED, Sensor
 from simulator.maps.batch import MapBatch
 
 HORIZON = 24
@@ -54,29 +54,23 @@ def advantages(rewards: NDArray, values: NDArray, solved: NDArray, cut: NDArray)
     return result
 
 
-class _Practice:
-    """Episodes without end: a finished one is followed by the next map of a shuffled pool."""
+class _Judged(Practice):
+    """A planner measures each step, and a finished episode is followed at once by the next."""
 
     def __init__(
         self, maps: MapBatch, size: int, sensor: Sensor, limit: int, rng: np.random.Generator
     ) -> None:
-        self.maps, self.order, self.begun = maps, rng.permutation(maps.n), 0
-        self.world, self.slots = new_world(size, maps.shape, sensor, limit), np.arange(size)
-        self.known, self.planner = self.world.known, Planner(sensor, diagonal=True)
-        self.distance = np.zeros(size, np.int64)
-        self._begin(self.slots)
+        super().__init__(maps, size, sensor, limit, rng)
+        self.planner, self.distance = Planner(sensor, diagonal=True), np.zeros(size, np.int64)
+        self.begin(self.slots)
 
-    def _begin(self, slots: NDArray[np.int64]) -> None:
-        rules.begin(
-            self.world, slots, self.maps, self.order[(self.begun + np.arange(len(slots))) % self.maps.n]
-        )
-        self.begun += len(slots)
+    def begin(self, slots: NDArray[np.int64]) -> None:
+        super().begin(slots)
         self.planner.reset(self.known, slots)
         self.distance[slots] = self.planner.distances(self.known, slots)
 
     def hints(self) -> NDArray[np.float32]:
-        known = self.known
-        straight = np.abs(row_col(known, known.position) - row_col(known, known.goal)).sum(axis=1)
+        known, straight = self.known, np.abs(to_goal(self.known, self.slots)).sum(axis=1)
         detour, visits = self.distance - straight, known.visits[self.slots, known.position]
         counts = [self.distance, detour, visits, known.steps, known.n_learned]
         return np.column_stack([*(np.log1p(counts) / 3), np.minimum(self.distance, 100) / 50]).astype(
@@ -94,8 +88,7 @@ class _Practice:
     def step(self, actions: NDArray[np.int64], settings: TrainSettings) -> tuple[NDArray, NDArray, NDArray]:
         """Return the rewards, and which episodes were solved and which cut off."""
         cost = 1 + settings.lost_cost * self._doubling_back(actions)
-        self.world = with_room(self.world)
-        rules.step_all(self.world, self.slots, actions)
+        self.move(actions)
         before, self.distance = self.distance, self.planner.distances(self.known, self.slots)
         circling = np.clip(self.known.visits[self.slots, self.known.position] - 2, 0, 10)
         rewards = (
@@ -103,7 +96,7 @@ class _Practice:
         ) * REWARD_SCALE
         solved, ended = self.world.outcome == SOLVED, self.world.outcome != RUNNING
         if ended.any():
-            self._begin(self.slots[ended])
+            self.begin(self.slots[ended])
         return rewards, solved, ended & ~solved
 
 
@@ -158,7 +151,7 @@ class Reinforcement:
         self.optimizer.apply(actor_gradients, actor)
         self.critic_optimizer.apply(critic_gradients, critic)
 
-    def _collect(self, practice: _Practice, inputs: Inputs, rng: np.random.Generator) -> Segment:
+    def _collect(self, practice: _Judged, inputs: Inputs, rng: np.random.Generator) -> Segment:
         known, slots, steps = practice.known, practice.slots, []
         for t in range(HORIZON + 1):
             seen = self.encoding.fill(known, slots, inputs, t * len(slots))
@@ -178,7 +171,7 @@ class Reinforcement:
     ) -> None:
         """Practise for about `steps` steps on these maps."""
         size = batch_size(maps.shape, min(512, ROLLOUT_BYTES // self.encoding.state_bytes // HORIZON))
-        practice = _Practice(maps, size, self.sensor, self.settings.practice_steps, rng)
+        practice = _Judged(maps, size, self.sensor, self.settings.practice_steps, rng)
         inputs, rows = self.encoding.empty((HORIZON + 1) * size), HORIZON * size
         batch, bonus = min(self.settings.reinforce_batch, rows), np.float32(entropy_bonus)
         for _ in range(max(steps // rows, 1)):

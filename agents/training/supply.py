@@ -1,4 +1,4 @@
-"""Where training gets its maps. Every map has a route, and none comes from the stream that evaluation uses."""
+"""Where training gets its maps. None comes from the stream that evaluation uses."""
 
 from collections.abc import Sequence
 from itertools import groupby
@@ -7,12 +7,13 @@ from typing import NamedTuple, Protocol
 import numpy as np
 
 from simulator.errors import InputError
-from simulator.maps.batch import MapBatch, batch_of, joined
+from simulator.maps.batch import MapBatch, batch_of, joined, scored
 from simulator.maps.generate import generate
 from simulator.maps.gridmap import GridMap
 from simulator.maps.recipe import TRAINING, VALIDATION, Recipe
 
 _MAX_CELLS = 2**29
+_MAX_START_CELLS = 2**30  # each start is a map to search
 
 
 class Ground(NamedTuple):
@@ -41,7 +42,7 @@ class Supply(Protocol):
     most: int  # maps that one round can hold
 
     def training(self, round_: int, count: int) -> list[MapBatch]:
-        """About `count` maps, one batch for each size."""
+        """About `count` maps, one batch for each size. All but those of `EveryStart` have a route."""
 
     def validation(self, count: int, final: bool = False) -> list[MapBatch]:
         """Maps never trained on. The final ones, where there are enough, did not choose the checkpoint."""
@@ -110,3 +111,28 @@ class Listed(Supply):
     def _batches(grids: list[GridMap]) -> list[MapBatch]:
         grids = sorted(grids, key=lambda grid: grid.shape)
         return [batch_of(list(alike)) for _, alike in groupby(grids, lambda grid: grid.shape)]
+
+
+class EveryStart(Supply):
+    """A few maps of another supply, for good, with each free cell as a start: the goal may be out of reach."""
+
+    def __init__(self, source: Supply, count: int) -> None:
+        self.source, self.games = source, source.training(0, count)
+        if sum(maps.n * maps.walls[0].size ** 2 for maps in self.games) > _MAX_START_CELLS:
+            raise InputError("Those maps have too many cells to start from. Lower dqn.fixed_maps or --size.")
+        self.grounds = {ground._replace(corner_start=False) for ground in source.grounds}
+        self._batches = [self._from_every_cell(maps) for maps in self.games]
+        self.most = sum(maps.n for maps in self._batches)
+
+    @staticmethod
+    def _from_every_cell(maps: MapBatch) -> MapBatch:
+        free = ~maps.walls[maps.layout]
+        free[np.arange(maps.n), *maps.goals.T] = False
+        game, *start = np.nonzero(free)
+        return scored(maps.walls, maps.layout[game], np.column_stack(start), maps.goals[game])
+
+    def training(self, round_: int, count: int) -> list[MapBatch]:
+        return self._batches
+
+    def validation(self, count: int, final: bool = False) -> list[MapBatch]:
+        return self.source.validation(count, final)

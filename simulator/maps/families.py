@@ -137,4 +137,4 @@ def monotone(walls: Walls, rng: Rng, style: Style, start: NDArray, goal: NDArray
         walls[row, col] = False
         if row * cols + col not in ends:
             walls[row, col] = below(rng, places) < blocks
-            blocks, places = blocks - walls[row, col], places - 1
+            blocks, places = blocks - wide(walls[row, col]), places - 1

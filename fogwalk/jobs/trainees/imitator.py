@@ -13,7 +13,6 @@ from fogwalk.jobs.pieces import MapFlags
 from fogwalk.jobs.trainees import Trainee, maps
 from fogwalk.roster import resolve
 from simulator.errors import InputError
-from simulator.files import write_text
 
 
 def _teacher(entry: RosterEntry, config: Config) -> AgentSpec:
@@ -65,8 +64,7 @@ class Imitator(Trainee):
         self.identity = {"maps": identity, "data": about_data}
 
     def course(self, folder: Path) -> Course:
-        if isinstance(grids := self.syllabus.supply, supply.Listed):
-            write_text(folder / "held-out.txt", "".join(f"{grid.name}\n" for grid in grids.held))
+        maps.list_held_out(self.syllabus.supply, folder)
         if self.entry.policy == "pilot":
             from agents.pilot.course import PilotCourse
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from contextlib import closing
+from pathlib import Path
 from typing import Any
 
 from agents.networks.model import Card
@@ -12,6 +13,7 @@ from fogwalk import console
 from fogwalk.config import Config
 from fogwalk.jobs.pieces import MapFlags, listed
 from simulator.errors import InputError
+from simulator.files import write_text
 from simulator.maps.batch import MapBatch
 from simulator.maps.formats import map_files
 from simulator.maps.gridmap import GridMap
@@ -50,6 +52,11 @@ def supply_of(config: Config, flags: MapFlags) -> tuple[supply.Supply, str]:
     return supply.Generated(mix, config.seed), f"start {flags.start}, goal {flags.goal}"
 
 
+def list_held_out(grids: supply.Supply, folder: Path) -> None:
+    if isinstance(grids, supply.Listed):
+        write_text(folder / "held-out.txt", "".join(f"{grid.name}\n" for grid in grids.held))
+
+
 def trained_on(grounds: Iterable[supply.Ground]) -> dict[str, Any]:
     """The card's account of the maps, from which results outside its training are marked."""
     shapes, starts, goals = map(set, zip(*grounds, strict=True))
@@ -68,9 +75,9 @@ def scores(
     return {**own, "teacher": teacher.name, "teacher_steps": round(teacher_steps, 2)}
 
 
-def verdict(card: Card, place: str) -> list[str]:
+def verdict(card: Card, place: str, flags: Sequence[str] = ()) -> list[str]:
     return [
         "On {maps:,} maps that it never trained on, the int8 model solves {solved:.2%} in {steps:.1f} steps;"
         " {teacher} takes {teacher_steps:.1f}.".format(**card.scores),
-        f"Race it: {console.command('--agents', f'{card.teacher},{place}')}",
+        f"Race it: {console.command('--agents', f'{card.teacher},{place}', *flags)}",
     ]
