@@ -2,9 +2,13 @@
 
 from argparse import Namespace
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 from fogwalk.config import Layer, load_config, parse_setting
 from simulator.errors import InputError
+
+if TYPE_CHECKING:
+    from fogwalk.launch import Launch
 
 _SETTINGS = ("arena", "repeats", "size", "density", "family", "ends", "seed", "max_steps", "workers")
 _JOBS = ("eval", "solve", "collect", "train", "tune")
@@ -85,21 +89,38 @@ def run(flags: Namespace, words: Sequence[str]) -> None:
         run_job(flags, words, _layers(flags, "agents"))
 
 
+def _replay(flags: Namespace) -> "Launch":
+    from fogwalk.jobs.replay import arena_of, load_episode, load_game_episode
+    from fogwalk.jobs.runs import read_run
+    from fogwalk.launch import Launch
+
+    names = flags.agents and [name.strip() for name in flags.agents.split(",")]
+    flags.agents, arena, episode = None, arena_of(flags.replay), flags.episode or 0
+    if (flags.arena or arena).lower() != arena:
+        raise InputError(f"{flags.replay} is a run of the {arena} arena. Leave out --arena.")
+    check_arena(flags, arena)
+    layers = [*_layers(flags, "window.agents"), (str(flags.replay), {"arena": arena})]
+    if arena == "grid":
+        grid, recordings = load_episode(flags.replay, episode, names)
+        return Launch(load_config(flags.config, flags.preset, layers), grid, recordings=recordings)
+    seed = (
+        str(flags.replay),
+        {"seed": read_run(flags.replay)["settings"].get("seed")},
+    )  # for the next episodes
+    config = load_config(flags.config, flags.preset, [*layers, seed])
+    return Launch(config, game_recordings=load_game_episode(flags.replay, episode, names), episode=episode)
+
+
 def _open_window(flags: Namespace) -> None:
     from fogwalk.launch import Launch
     from fogwalk.window import open_window
 
     if flags.replay:
-        from fogwalk.jobs.replay import load_episode
-
-        names = flags.agents and [name.strip() for name in flags.agents.split(",")]
-        grid, recordings = load_episode(flags.replay, flags.episode or 0, names)
-        flags.agents = None
-        config = load_config(flags.config, flags.preset, _layers(flags, "window.agents"))
-        open_window(Launch(config, grid, recordings=recordings))
+        open_window(_replay(flags))
         return
     config = load_config(flags.config, flags.preset, _layers(flags, "window.agents"))
-    if flags.agents:
+    check_arena(flags, config.arena)
+    if flags.agents or config.arena != "grid":
         from fogwalk.roster import check_names
 
         check_names(config.window.agents, config)

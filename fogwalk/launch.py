@@ -43,3 +43,5 @@ class Launch:
     start: Cell | None = None  # for a generated map
     goal: Cell | None = None
     recordings: list[Recording] = field(default_factory=list)  # from --replay: shown in place of a fresh race
+    game_recordings: list[GameRecording] = field(default_factory=list)  # likewise, in a game
+    episode: int = 0  # in a game

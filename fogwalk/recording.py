@@ -14,14 +14,14 @@ import pygame
 
 from fogwalk.config import Config
 from fogwalk.launch import GameRecording, Recording
-from simulator.arena import Arena, length
+from simulator.arena import Arena, Viewing, length
 from simulator.drawing import cards
 from simulator.drawing.board import palette
 from simulator.drawing.legend import ROW
 from simulator.drawing.pen import Pen
 from simulator.drawing.theme import THEMES, Theme
 from simulator.files import write_bytes
-from simulator.grid.arena import GridArena, Player, Viewing
+from simulator.grid.arena import GridArena, GridViewing, Player
 from simulator.grid.trace import NOT_GIVEN, Trace, cut
 from simulator.maps.gridmap import GridMap
 
@@ -40,7 +40,7 @@ def save_picture(
 ) -> None:
     """A PNG of the map, what was discovered of it, and the path. The map's longer side is `size` pixels."""
     player = _replayed(grid, recording, outside)
-    viewing = Viewing({"visits", "trail", "undiscovered"}, focus=0, truth=False)
+    viewing = GridViewing({"visits", "trail", "undiscovered"}, focus=0, truth=False)
     height, width = (round(size * side / max(grid.shape)) for side in grid.shape)
     extent = max(width, 320) + 2 * cards.PADDING, max(height, 24) + cards.HEADER + cards.PADDING + 2 * ROW + 4
     write_png(still(GridArena(grid, [player], viewing), player.trace.steps, THEMES[theme], extent), path)
@@ -61,7 +61,7 @@ def save_gif(
 def record_game(recordings: Sequence[GameRecording], config: Config, path: Path) -> None:
     """Finished episodes of one game, side by side, as a GIF."""
     from simulator.games import load_game  # these need the compiler too
-    from simulator.games.arena import Bout, GameArena, GameViewing
+    from simulator.games.arena import Bout, GameArena
     from simulator.games.trace import replayed
     from simulator.games.view import load_view
 
@@ -69,7 +69,7 @@ def record_game(recordings: Sequence[GameRecording], config: Config, path: Path)
     bouts = [Bout(name, recording.names) for recording in recordings]
     for bout, recording in zip(bouts, recordings, strict=True):
         bout.extend(replayed(load_game(name), recording.start, recording.actions), finished=True)
-    arena = GameArena(name, bouts, GameViewing(set(load_view(name).overlays)))
+    arena = GameArena(name, bouts, Viewing(set(load_view(name).overlays)))
     write_gif(arena, path, arena.dress(THEMES[config.window.theme]))
 
 

@@ -1,5 +1,7 @@
 """What a viewer needs of an arena. Playback, timeline, leaderboard and recorder know only this."""
 
+import math
+from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal, NamedTuple, Protocol
 
 import numpy as np
@@ -32,6 +34,16 @@ class Standing(NamedTuple):
     tone: Tone
     kind: str = ""  # such as "hybrid", where its name alone would mislead
     caveat: str = ""  # what a reader must know before trusting the figures
+
+
+@dataclass
+class Viewing:
+    """How an arena is being looked at. It outlasts any one race."""
+
+    overlays: set[str]
+    focus: int | None = None  # the one player who is shown
+    slack: int = 0  # steps by which an explanation may lag while the race moves
+    deadline: float = math.inf  # by `perf_counter`; after it, a card may keep its last picture for one frame
 
 
 class Arena(Protocol):

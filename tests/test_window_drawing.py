@@ -11,9 +11,9 @@ from hypothesis import strategies as st
 from scipy import ndimage
 from window_driver import open_grid, pygame, random_grid
 
-from fogwalk.window import autosave, strokes
-from fogwalk.window.editor import Editor
-from fogwalk.window.session import GALLERY
+from fogwalk.window.grid import autosave, strokes
+from fogwalk.window.grid.editor import Editor
+from fogwalk.window.grid.session import GALLERY
 from simulator.maps.formats import WRITE_SUFFIXES, read_map, write_map
 from simulator.maps.recipe import FAMILIES
 
@@ -189,7 +189,7 @@ def test_a_bad_file_gives_a_message_and_keeps_the_drawing(window, home, name, co
     user.drop(home / name)
     user.until(lambda: user.notice)
     assert name in user.notice
-    assert (user.session.notice.tone, user.grid) == ("bad", drawing)
+    assert (user.session.desk.notice.tone, user.grid) == ("bad", drawing)
 
 
 @pytest.mark.parametrize("suffix", WRITE_SUFFIXES)
@@ -252,7 +252,7 @@ def test_generate_gives_the_benchmarks_map(window, family):
     user.click("Generate")
     user.until(lambda: user.grid.shape == (21, 33))
     config = user.session.config
-    assert (config.family, config.density) == (family, 0.2 if family == "random" else 0.3)
+    assert (config.family, config.density) == (family, 0.2 if family in ("random", "monotone") else 0.3)
     assert user.grid == generate(config.recipe(), 7, 0, 1)[0].grid(0)
 
 

@@ -1,8 +1,6 @@
 """What can be checked of the look without eyes."""
 
-import random
 from itertools import combinations
-from unittest import mock
 
 import numpy as np
 import pytest
@@ -10,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from window_driver import open_grid, pygame, random_grid
 
-from fogwalk.window.commands import BY_KEY, COMMANDS
+from fogwalk.window.desk import ARENAS
 from simulator.drawing import pen as pens
 from simulator.drawing.board import palette
 from simulator.drawing.figures import spread
@@ -73,14 +71,30 @@ def test_no_text_is_clipped_or_overlaps(window, monkeypatch, size, theme):
     user.computed()
     user.key("4", "5", "7")
     user.session.playback.seek(12)
-    user.session.notice = None
+    user.session.desk.notice = None
     user.until(lambda: all(12 in player.explanations for player in user.session.arena.players))
+    check_lettering(user, monkeypatch, DIALOGS)
+
+
+@pytest.mark.parametrize(("size", "theme"), [((1024, 640), "light"), ((1920, 1080), "dark")])
+@pytest.mark.parametrize(
+    ("arena", "agents"),
+    [("banana", ["banana-dqn", "scripted", "random"]), ("dots", ["dots-red", "scripted"])],
+)
+def test_nor_is_any_in_a_game(window, monkeypatch, size, theme, arena, agents):
+    user = window(None, agents, size, settings={"window.theme": theme, "arena": arena})
+    user.computed()
+    assert not user.notice
+    check_lettering(user, monkeypatch, ("r", "f1"))
+
+
+def check_lettering(user, monkeypatch, dialogs):
     written, text = [], pens.Pen.text
 
     def watched(pen, words, at, colour=None, size=13, **style):
         rect = text(pen, words, at, colour, size, **style)
         whole = pen.measure(words, size, style.get("bold", False))
-        assert not words or rect.width >= whole or str(user.session.folder)[-20:] in words, (
+        assert not words or rect.width >= whole or str(user.session.desk.folder)[-20:] in words, (
             f"{words!r} is cut short"
         )
         ink = rect.inflate(0, -rect.height // 3)  # a line's box is taller than its letters
@@ -91,7 +105,7 @@ def test_no_text_is_clipped_or_overlaps(window, monkeypatch, size, theme):
 
     monkeypatch.setattr(pens.Pen, "text", watched)
     user.key("t", "t")  # the buttons are lettered again
-    for key in (None, *DIALOGS):
+    for key in (None, *dialogs):
         if key:
             user.key(key)
         written.clear()
@@ -121,46 +135,25 @@ def test_a_forecast_shades_only_the_fog(window):
     ]
 
 
+def test_a_layer_of_values_shades_the_floor_and_leaves_the_walls(window):
+    user = window(grid := random_grid(9), ["oracle"])
+    user.computed()
+    player, theme = user.session.arena.players[0], user.session.theme
+    user.until(lambda: 0 in player.explanations)
+    player.explanations[0] = Explanation(layers={"value": np.ones((9, 9), np.float32)})
+    shown = user.pixels()
+    for cell in np.ndindex(7, 7):
+        cell = cell[0] + 1, cell[1] + 1
+        assert tuple(shown[user.at(cell, 0)[::-1]]) == (theme.wall if grid.walls[cell] else theme.value)
+
+
 def test_no_key_is_bound_twice_and_every_button_has_a_tooltip(window):
-    assert len(BY_KEY) == sum(len(command.keys) for command in COMMANDS.values())
     user = window(open_grid())
-    assert all(button.tip for button in user.app.chrome.buttons.values())
+    for arena in reversed(ARENAS):
+        user.click(arena)
+        front = user.app.front
+        assert len(front.by_key) == sum(len(command.keys) for command in front.commands.values())
+        assert all(button.tip for button in user.app.chrome.buttons.values())
     user.move(user.app.chrome.buttons["brush"].rect.center)
     user.until(lambda: user.app.tip())
     assert user.app.tip()[0] == "Brush: draw walls  (B)"
-
-
-@pytest.mark.parametrize("events", [500, pytest.param(20_000, marks=pytest.mark.slow)])
-def test_random_events_break_nothing(window, monkeypatch, events):
-    user, dice = window(random_grid(), ["p2-teacher", "p1-nn"], (1024, 640)), random.Random(events)
-    monkeypatch.setattr("fogwalk.window.session.Training", mock.Mock(side_effect=PermissionError))
-    keys = list(BY_KEY) + ["return", "escape"] * 3
-
-    def somewhere():
-        width, height = user.app.window.size
-        return dice.randint(-20, width + 20), dice.randint(-20, height + 20)
-
-    def click_a_button():
-        buttons = (user.app.dialog or user.app.chrome).kit.buttons
-        user.drag(dice.choice([b for b in buttons if b.face.label not in ("Save", "Replace")]).rect.center)
-
-    acts = {
-        lambda: user.key(dice.choice(keys)): 20,
-        lambda: user.press(somewhere(), dice.randint(1, 5)): 12,
-        lambda: user.release(somewhere(), dice.randint(1, 3)): 12,
-        lambda: user.move(somewhere(), dice.randint(0, 3)): 30,
-        lambda: user.post(pygame.MOUSEWHEEL, x=0, y=dice.randint(-4, 4)): 6,
-        lambda: user.type(dice.choice(["7", "0", "é", "<b>", "-", " "])): 3,
-        lambda: user.resize((dice.randint(900, 1400), dice.randint(600, 900))): 0.4,
-        click_a_button: 6,
-        user.frame: 10,
-    }
-    for act in dice.choices(list(acts), list(acts.values()), k=events):
-        act()
-        if user.session.dialog in ("save", "picture", "gif"):  # a wandering user could write anywhere
-            user.session.dialog = None
-    user.post(pygame.WINDOWFOCUSLOST)
-    user.key("escape")
-    user.session.set_field(["oracle"])
-    user.computed()
-    assert user.session.arena.players[0].trace.steps == max(user.session.shortest, 0)

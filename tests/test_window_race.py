@@ -307,12 +307,12 @@ def test_a_recording_is_replayed_as_it_was_until_the_map_is_edited(window):
 
 def test_a_dead_engine_is_reported_and_replaced(home):
     with driving(launch_of(open_grid(5, 5), ["p1-teacher"])) as user:
-        kill_tree(user.session.engine.child.pid)
+        kill_tree(user.session.desk.engine.child.pid)
         user.until(lambda: "engine stopped" in user.notice)
         user.key("home")
         user.computed()
         assert (user.session.arena.players[0].trace.outcome, user.session.shortest) == (SOLVED, 8)
-    assert user.session.engine.child.poll() is not None
+    assert user.session.desk.engine.child.poll() is not None
 
 
 def test_closing_ends_the_loop(window):
@@ -327,4 +327,10 @@ def test_no_display_is_a_plain_message(home, monkeypatch):
     for name in ("SDL_VIDEODRIVER", "DISPLAY", "WAYLAND_DISPLAY"):
         monkeypatch.delenv(name, raising=False)
     with pytest.raises(InputError, match=r"no display.*--headless"):
+        open_window(Launch(load_config()))
+
+
+def test_pygame_installed_over_pygame_ce_is_a_plain_message(monkeypatch):
+    monkeypatch.delattr("pygame.IS_CE")
+    with pytest.raises(InputError, match="pip install pygame-ce"):
         open_window(Launch(load_config()))

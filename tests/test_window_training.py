@@ -54,6 +54,20 @@ def test_a_finished_network_joins_the_race(training):
     assert (mine.name, mine.trace.actions.tolist()) == ("my-p1-cnn", shipped.trace.actions.tolist())
 
 
+def test_the_curves_follow_the_columns_of_the_history(training):
+    draft = Path("runs", "my-p1-cnn", "draft")
+    draft.write_text(
+        "round,rounds,epsilon,train_score_red,score_red,wins\n1,3,1,,-2,0.1\n2,3,0.5,4,7.5,0.4\n"
+    )
+    draft.replace(draft.with_name("history.csv"))
+    training.until(lambda: len(training.session.training.history) == 2)
+    assert [{curve.name: curve.points for curve in chart} for chart in training.session.training.charts] == [
+        {"red, training": [(1, 4)], "red, validation": [(0, -2), (1, 7.5)]},
+        {"wins against scripted": [(0, 0.1), (1, 0.4)]},
+    ]
+    training.pixels()
+
+
 def test_a_failure_is_reported_with_its_cause(training):
     Path("runs", "my-p1-cnn", "end-badly").touch()
     training.until(lambda: training.notice == "Training failed: The disk is full.")
@@ -79,3 +93,15 @@ def test_the_real_trainer_makes_a_network_that_races(window, home):
     assert len(user.session.training.history) == user.session.training.history[0]["rounds"]
     user.computed()
     assert user.session.arena.players[1].trace.steps >= 98
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("arena", "agents"), [("banana", ["scripted"]), ("dots", ["scripted", "random"])])
+def test_the_real_trainer_makes_a_player_for_each_game(window, arena, agents):
+    user = window(None, agents, settings={"arena": arena})
+    user.click("train")
+    user.until(lambda: user.session.field != agents or not user.session.training, patience=900)
+    assert user.session.training, user.notice
+    assert len(user.session.training.charts[0]) == 2 * len(agents)
+    user.computed()
+    assert user.session.arena.shows("values")

@@ -39,8 +39,12 @@ def launch_of(grid: GridMap | None, agents: list[str], settings: dict | None = N
 
 class Driver:
     def __init__(self, app: App) -> None:
-        self.app, self.session = app, app.session
+        self.app = app
         self.frame()
+
+    @property
+    def session(self):
+        return self.app.session
 
     @property
     def grid(self) -> GridMap:
@@ -48,7 +52,7 @@ class Driver:
 
     @property
     def notice(self) -> str:
-        return self.session.notice.text if self.session.notice else ""
+        return self.session.desk.notice.text if self.session.desk.notice else ""
 
     def frame(self, seconds: float = 1 / 60) -> bool:
         return self.app.frame(seconds)
@@ -66,18 +70,21 @@ class Driver:
 
     def computed(self) -> None:
         self.frame()
-        self.until(lambda: finished(self.session.arena) and self.session.shortest is not None)
+        self.until(lambda: finished(self.session.arena) and getattr(self.session, "shortest", 0) is not None)
 
     def saved(self) -> None:
-        self.until(lambda: not self.session.writer.busy)
+        self.until(lambda: not self.session.desk.writer.busy)
 
     def key(self, *keys: str) -> None:
         for key in keys:
-            *modifiers, name = key.split("+") if key != "+" else [key]
-            fields = {"key": pygame.key.key_code(name), "mod": sum(_MODIFIERS[m] for m in modifiers)}
-            self.post(pygame.KEYDOWN, unicode=name if len(name) == 1 else "", **fields)
-            self.post(pygame.KEYUP, **fields)
+            self.hold(key)
+            self.hold(key, down=False)
             self.frame()
+
+    def hold(self, key: str, down: bool = True) -> None:
+        *modifiers, name = key.split("+") if key != "+" else [key]
+        fields = {"key": pygame.key.key_code(name), "mod": sum(_MODIFIERS[m] for m in modifiers)}
+        self.post(pygame.KEYDOWN if down else pygame.KEYUP, unicode=name if len(name) == 1 else "", **fields)
 
     def type(self, text: str) -> None:
         self.post(pygame.TEXTINPUT, text=text)

@@ -18,9 +18,8 @@ def home(tmp_path: Path, monkeypatch: pytest.MonkeyPatch) -> Path:
     monkeypatch.setenv("SDL_VIDEODRIVER", "dummy")
     monkeypatch.setattr("platformdirs.user_data_path", lambda *_, **__: tmp_path / "data")
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr(
-        "fogwalk.window.training.RUNS", tmp_path / "runs"
-    )  # the shared engine works elsewhere
+    for module in ("training", "racers"):  # the shared engine works elsewhere
+        monkeypatch.setattr(f"fogwalk.window.{module}.RUNS", tmp_path / "runs")
     return tmp_path
 
 
@@ -44,7 +43,7 @@ def window(home: Path, shared_engine: Engine) -> Iterator[Callable[..., Driver]]
     ) -> Driver:
         stack.close()
         stack.enter_context(mock.patch.object(shared_engine, "close"))
-        with mock.patch("fogwalk.window.session.Engine", return_value=shared_engine):
+        with mock.patch("fogwalk.window.desk.Engine", return_value=shared_engine):
             driver = stack.enter_context(driving(launch_of(grid, list(agents), **launch), size))
         stack.callback(shared_engine.cancel_all)
         return driver

@@ -1,7 +1,8 @@
 """The window: an editor, a race and a debugger.
 
 Input becomes named commands (`commands`, `pointer`), commands change a model that needs no display
-(`session`), and views only draw (`chrome`, `panels`, `dialogs`). Episodes run in a child process (`engine`).
+(`session`), and views only draw (`chrome`, `panels`, `dialog`). Episodes run in a child process (`engine`).
+`grid` and `games` each add their own to these, as a `front`.
 """
 
 import os

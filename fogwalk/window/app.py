@@ -3,7 +3,7 @@
 import gc
 import math
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Container
 from functools import partial
 from pathlib import Path
 from typing import Self
@@ -12,16 +12,18 @@ import pygame
 from pygame import Rect
 from pygame.event import Event
 
+from fogwalk.config import load_config
 from fogwalk.launch import Launch
 from fogwalk.window import choosers, files, panels
 from fogwalk.window.chrome import Chrome
-from fogwalk.window.commands import BY_KEY, COMMANDS, perform
+from fogwalk.window.desk import ARENAS, Desk
 from fogwalk.window.details import draw_details
 from fogwalk.window.dialog import Dialog
+from fogwalk.window.front import Front
+from fogwalk.window.grid.front import grid_front
 from fogwalk.window.layout import lay_out, scale_for
-from fogwalk.window.pointer import Pointer
+from fogwalk.window.racers import card_of
 from fogwalk.window.screen import open_screen
-from fogwalk.window.session import Session
 from fogwalk.window.widgets import Kit, forget_managers
 from simulator.drawing.pen import Pen, Point
 from simulator.grid.arena import OUTSIDE_TRAINING
@@ -33,11 +35,11 @@ LINGER_SECONDS = 0.1  # pygame_gui takes a few frames to finish a change of look
 _CAVEATS = {OUTSIDE_TRAINING: "Outside training: it never saw a map of this size, or with these ends."}
 
 
-def key_of(event: Event) -> str:
+def key_of(event: Event, bound: Container[str]) -> str:
     """A key as `commands` spells it. Signs go by what they type, since keyboards differ on where they are."""
     control = event.mod & (pygame.KMOD_CTRL | pygame.KMOD_META) and not event.mod & pygame.KMOD_ALT
     typed = getattr(event, "unicode", "")
-    if typed in BY_KEY and not typed.isalpha() and not control:
+    if typed in bound and not typed.isalpha() and not control:
         return typed
     return (
         "ctrl+" * bool(control) + "shift+" * bool(event.mod & pygame.KMOD_SHIFT) + pygame.key.name(event.key)
@@ -47,8 +49,10 @@ def key_of(event: Event) -> str:
 class App:
     def __init__(self, launch: Launch, size: tuple[int, int] | None = None) -> None:
         self.window = open_screen(size)
-        self.session = Session(launch)
-        self.pointer = Pointer(self.session)
+        self.desk, self._config = Desk(launch.config), launch.config
+        self.front = self._open_front(launch)
+        self.session, self.pointer = self.front.session, self.front.pointer
+        self._fronts = {launch.config.arena: self.front}
         self.running = True
         self.dialog: Dialog | None = None
         self._dialog_name: str | None = None
@@ -57,8 +61,11 @@ class App:
         self._cards: list[Rect] = []
         self._clicked_at: Point | None = None  # no tooltip is due until the pointer leaves this
         self._held: set[int] = set()
+        self._steering: set[int] = (
+            set()
+        )  # held keys whose repeats are no commands, even once the game is over
         self._stirred_at = self._drawn_at = time.monotonic()
-        self._waiting_for, self._tip_due, self._followed = "", False, -1.0
+        self._waiting_for, self._tip_due = "", False
         self._fit()
 
     def __enter__(self) -> Self:
@@ -66,7 +73,9 @@ class App:
 
     def __exit__(self, *_: object) -> None:
         self.window.hide()
-        self.session.close()
+        for front in self._fronts.values():
+            front.session.close()
+        self.desk.close()
         forget_managers()
         self.window.destroy()
         pygame.display.quit()
@@ -84,7 +93,11 @@ class App:
             self._fit(resized=False)
             self._handle(event)
             self._stirred_at = time.monotonic()
-        changed = self.session.update(seconds)
+        self._fit(resized=False)
+        changed = self.desk.update()
+        for front in self._fronts.values():
+            changed |= front.session.watch_training()
+        changed |= self.session.update(seconds)
         self._fit()
         now, waited_for, self._waiting_for = time.monotonic(), self._waiting_for, self.session.waiting_for
         tip_was_due, self._tip_due = self._tip_due, now - self._stirred_at > TIP_SECONDS
@@ -97,7 +110,6 @@ class App:
         ):
             if changed:
                 self._backdrop = None
-            self._follow()
             self.draw(min(now - self._drawn_at, 0.2))
             self.window.flip()
             self._drawn_at = now
@@ -106,37 +118,69 @@ class App:
 
     def _fit(self, resized: bool = True) -> None:
         """Make the widgets suit the session and, once the events of a frame are in, the window's size."""
-        session, surface = self.session, self.window.get_surface()
+        if self.desk.arena != self.session.config.arena:
+            self._switch(self.desk.arena)
+        front, session, surface = self.front, self.session, self.window.get_surface()
         if resized:
             self._size, self.density = surface.get_size(), surface.get_width() / self.window.size[0]
         self.pen = Pen(surface, session.theme, scale_for(self._size, self.density))
-        fitted = self._size, self.density, session.theme, len(session.arena.players)
+        racers = len(session.arena.lanes())
+        fitted = self._size, self.density, session, session.theme, racers
         if fitted != self._fitted:
             self._fitted, self._backdrop, self._stirred_at = fitted, None, time.monotonic()
             self.pointer.let_go()
-            self.layout = lay_out(self._size, self.pen.scale, len(session.arena.players))
-            self.chrome = Chrome(session, Kit("window", self.pen, self.density), self.layout)
+            self.layout = lay_out(
+                self._size, self.pen.scale, racers, len(front.overlays), bool(front.toolbar)
+            )
+            self.chrome = Chrome(front, Kit("window", self.pen, self.density), self.layout)
             if self.dialog:
                 self.dialog.stale = True
         if session.dialog != self._dialog_name:
             self._dialog_name, self._backdrop = session.dialog, None
             self.pointer.let_go()
-            self.dialog = self._dialogs()[session.dialog](session) if session.dialog else None
+            self.dialog = self._dialogs()[session.dialog]() if session.dialog else None
         if self.dialog and self.dialog.stale:
             self.dialog.build(Kit("dialog", self.pen, self.density))
 
-    def _dialogs(self) -> dict[str, Callable[[Session], Dialog]]:
-        return {
-            "generate": choosers.Generate,
-            "gallery": choosers.Gallery,
-            "racers": choosers.Racers,
-            "help": choosers.Help,
-            "open": files.Open,
-            "save": files.save_map,
-            "gif": files.save_gif,
-            "picture": lambda s: files.Save(
-                s, "Save this view as a PNG", "race", (".png",), self._save_picture
-            ),
+    def _open_front(self, launch: Launch) -> Front:
+        if launch.config.arena == "grid":
+            return grid_front(self.desk, launch)
+        from fogwalk.window.games.front import (
+            game_front,
+        )  # a game's rules import Numba; the grid's view does not
+
+        return game_front(self.desk, launch)
+
+    def _switch(self, arena: str) -> None:
+        """The arena that is left keeps its drawing, its race and its training."""
+        self._let_go()
+        self.session.playback.pause()
+        self.session.dialog = None
+        if arena not in self._fronts:
+            agents = load_config().window.agents if arena == "grid" else self._config.games[arena].watch
+            config = self._config.with_values("the window", {"arena": arena, "window.agents": agents})
+            self._fronts[arena] = self._open_front(Launch(config))
+        self.front = self._fronts[arena]
+        self.session, self.pointer = self.front.session, self.front.pointer
+        self.pointer.at = None
+
+    def _let_go(self) -> None:
+        self.pointer.let_go()
+        self.session.let_go()
+
+    def _drop(self, path: Path) -> None:
+        """In the arena that it belongs to."""
+        arena = (card_of(path) or {}).get("arena")
+        self.desk.arena, self.session.dialog = arena if arena in ARENAS else "grid", None
+        self._fit(resized=False)
+        self.session.open(path)
+
+    def _dialogs(self) -> dict[str, Callable[[], Dialog]]:
+        save = partial(files.Save, self.session)
+        return self.front.dialogs | {
+            "help": partial(choosers.Help, self.front),
+            "gif": partial(save, "Save the race as a GIF", "race", (".gif",), self.session.save_gif),
+            "picture": partial(save, "Save this view as a PNG", "race", (".png",), self._save_picture),
         }
 
     def _save_picture(self, path: Path) -> None:
@@ -146,7 +190,7 @@ class App:
         image = still(
             session.arena, session.playback.time, session.theme, self.layout.stage.size, self.pen.scale
         )
-        session.writer.write(path, partial(write_png, image), f"Saved {path}.")
+        self.desk.writer.write(path, partial(write_png, image), f"Saved {path}.")
 
     def _point(self, event: Event) -> Point:
         return int(event.pos[0] * self.density), int(event.pos[1] * self.density)
@@ -156,17 +200,19 @@ class App:
         if kind in (pygame.QUIT, pygame.WINDOWCLOSE):
             self.running = False
         elif kind == pygame.DROPFILE:
-            self.session.dialog = None
-            self.session.open(Path(event.file))
+            self._drop(Path(event.file))
         elif kind == pygame.WINDOWFOCUSLOST:
-            pointer.let_go()
+            self._let_go()
             self._held.clear()
+            self._steering.clear()
         elif kind == pygame.WINDOWLEAVE and not pointer.gesture:
             pointer.at = None
         elif kind == pygame.MOUSEBUTTONUP:
             self._clicked_at = self._point(event)
         elif kind == pygame.KEYUP:
             self._held.discard(event.key)
+            self._steering.discard(event.key)
+            self.session.release(pygame.key.name(event.key))
         elif kind == pygame.MOUSEMOTION:
             pointer.move(self._point(event), event.buttons, self.layout)
         if self.dialog:
@@ -179,10 +225,7 @@ class App:
         if not pointer.gesture and self.chrome.kit.manager.process_events(event):
             return
         if kind == pygame.KEYDOWN:
-            name, repeated = BY_KEY.get(key_of(event)), event.key in self._held
-            self._held.add(event.key)
-            if name and (COMMANDS[name].repeats or not repeated):
-                perform(name, self.session)
+            self._press(event)
         elif kind == pygame.MOUSEBUTTONDOWN and event.button <= pygame.BUTTON_RIGHT:
             pointer.press(self._point(event), event.button, self.pen, self.layout)
         elif kind == pygame.MOUSEBUTTONUP:
@@ -191,6 +234,14 @@ class App:
             pointer.scroll(getattr(event, "precise_y", event.y), self.pen, self.layout)
         if kind in (pygame.MOUSEBUTTONDOWN, pygame.MOUSEBUTTONUP):
             self.session.settle()
+
+    def _press(self, event: Event) -> None:
+        key, repeated = key_of(event, self.front.by_key), event.key in self._held
+        self._held.add(event.key)
+        if event.key in self._steering or self.session.press(key.removeprefix("shift+")):
+            self._steering.add(event.key)
+        elif (name := self.front.by_key.get(key)) and (self.front.commands[name].repeats or not repeated):
+            self.front.perform(name)
 
     def _handle_in_dialog(self, dialog: Dialog, event: Event) -> None:
         if event.type == pygame.KEYDOWN and dialog.press(event.key):
@@ -203,24 +254,9 @@ class App:
         else:
             dialog.kit.manager.process_events(event)
 
-    def _follow(self) -> None:
-        """When zoomed in, keep the racer in focus in view as it moves."""
-        session, viewing = self.session, self.session.viewing
-        moved, self._followed = self._followed != session.playback.time, session.playback.time
-        if (
-            moved
-            and viewing.focus is not None
-            and viewing.camera.zoom > 1
-            and self.pointer.gesture in ("", "scrub")
-        ):
-            card = next(
-                c for c in session.arena.cards(self.pen, self.layout.stage) if c.owner == viewing.focus
-            )
-            viewing.camera.follow(card.view, *session.arena.players[card.owner].place(session.playback.time))
-
     def draw(self, seconds: float) -> None:
         pen, session = self.pen, self.session
-        session.viewing.hover = self.pointer.hovered(pen, self.layout)
+        self.pointer.aim(pen, self.layout)
         if self.dialog and self._backdrop:
             pen.surface.blit(self._backdrop, (0, 0))
         else:
@@ -240,46 +276,43 @@ class App:
 
     def _draw_stage(self, seconds: float) -> None:
         pen, layout, session = self.pen, self.layout, self.session
-        cards = [card.rect for card in session.arena.cards(pen, layout.stage)]
+        cards = session.arena.covers(pen, layout.stage)
         undisturbed = self._drawn_at > self._stirred_at and cards == self._cards and not self.dialog
         if undisturbed and session.playback.playing:
             session.viewing.deadline = time.perf_counter() + BOARD_SECONDS
         pen.fill_around(pen.surface.get_rect(), pen.theme.page, cards)
         session.arena.draw(pen, layout.stage, session.playback.time)
         session.viewing.deadline, self._cards = math.inf, cards
-        panels.draw_top_bar(pen, layout.top, session.shortest)
-        pen.box(layout.tools, pen.theme.panel)
+        panels.draw_top_bar(pen, layout, *session.badge)
+        if self.front.toolbar:
+            pen.box(layout.tools, pen.theme.panel)
         standings, at = (
             session.arena.standings(session.playback.step),
             None if self.dialog else self.pointer.at,
         )
         panels.draw_leaderboard(pen, layout, standings, session.viewing.focus, at)
         panels.heading(pen, layout.overlays, "Overlays")
-        draw_details(pen, layout.details, session)
+        draw_details(pen, layout.details, session, self.front.panels())
         panels.draw_transport(pen, layout, session.playback)
         self.chrome.refresh()
         self.chrome.kit.draw(pen.surface, seconds)
 
     def tip(self) -> tuple[str, Rect] | None:
         """The tooltip that is due, and what it stands beside."""
-        session, at, hover = self.session, self.pointer.at, self.session.viewing.hover
+        session, at = self.session, self.pointer.at
         if at is None or self.pointer.gesture or not self._tip_due or at == self._clicked_at:
             return None
         if button := (self.dialog or self.chrome).kit.button_at(at):
             return (button.tip, button.rect) if button.tip else None
         if self.dialog:
             return None
-        if hover:
-            card = next(c for c in session.arena.cards(self.pen, self.layout.stage) if c.owner == hover[0])
-            clear = min(round(card.view.scale * 4), self.pen.px(240)) * (hover[0] >= 0) + self.pen.px(24)
-            return session.arena.describe(*hover, int(session.playback.time)), card.view.square(
-                hover[1]
-            ).inflate(0, clear)
+        if tip := self.pointer.tip(self.pen, self.layout):
+            return tip
         for row, standing in zip(
             self.layout.rows, session.arena.standings(session.playback.step), strict=True
         ):
             if row.collidepoint(at):
-                listed = session.config.roster.get(standing.name)
+                listed = session.roster.get(standing.name)
                 lines = (
                     standing.name,
                     listed.about if listed else "",

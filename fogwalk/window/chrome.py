@@ -1,26 +1,19 @@
 """The buttons around the stage. Each stands for a named command."""
 
+import math
 import sys
 from functools import partial
 
 from pygame import Rect
 
-from fogwalk.window.commands import COMMANDS, perform
-from fogwalk.window.editor import TOOLS
-from fogwalk.window.layout import Layout
-from fogwalk.window.session import Session
+from fogwalk.window.desk import ARENAS
+from fogwalk.window.front import Front
+from fogwalk.window.layout import CHIPS_A_ROW, Layout
 from fogwalk.window.widgets import Button, Face, Kit
 from simulator.drawing.cards import tiles
-from simulator.grid.arena import OVERLAYS
 
-BRAND_WIDTH = 108
-_TOP = (
-    (("new", "New map"), ("generate", "Generate"), ("gallery", "Gallery")),
-    (("open", "Open"), ("save", "Save")),
-    (("picture", "PNG"), ("gif", "GIF")),
-)
-_TOOLBAR = ((*TOOLS, "width"), ("undo", "redo", "clear"), ("zoom_in", "zoom_out", "fit"))
-_OVERLAY_LABELS = {"expanded": "Search"}
+LOGO_WIDTH, BRAND_WIDTH = 36, 108
+_SPARED = ("open", "save", "picture", "gif")  # the buttons that a narrow top bar leaves without words
 
 
 def key_name(key: str) -> str:
@@ -30,29 +23,39 @@ def key_name(key: str) -> str:
 
 
 class Chrome:
-    def __init__(self, session: Session, kit: Kit, layout: Layout) -> None:
-        self.session, self.kit = session, kit
+    def __init__(self, front: Front, kit: Kit, layout: Layout) -> None:
+        self.front, self.session, self.kit = front, front.session, kit
         self.buttons: dict[str, Button] = {}
-        self._top_bar(layout.top)
+        self._top_bar(layout.top, layout.narrow)
         self._toolbar(layout.tools)
         self._transport(layout.transport)
         self._side(layout)
 
     def _add(self, name: str, rect: Rect, face: Face | None = None, style: str = "quiet") -> None:
-        command = COMMANDS[name]
+        command = self.front.commands[name]
         tip = f"{command.about}  ({key_name(command.keys[0])})"
-        action = partial(perform, name, self.session)
+        action = partial(self.front.perform, name)
         self.buttons[name] = self.kit.button(rect, face or Face(icon=name), action, style, tip)
 
-    def _top_bar(self, bar: Rect) -> None:
+    def _label(self, name: str) -> str:
+        label = self.front.commands[name].label
+        return label(self.session) if callable(label) else label
+
+    def _top_bar(self, bar: Rect, narrow: bool) -> None:
         pen = self.kit.pen
-        x = bar.x + pen.px(BRAND_WIDTH)
-        for group in _TOP:
-            for name, label in group:
-                rect = Rect(x, bar.y, pen.measure(label) + pen.px(41), bar.height)
-                self._add(name, rect, Face(label, name), "page")
-                x = rect.right + pen.px(3)
-            x += pen.px(8)
+        x = bar.x + pen.px(LOGO_WIDTH if narrow else BRAND_WIDTH)
+        for group in (ARENAS, *self.front.top):
+            for name in group:
+                label = "" if narrow and name in _SPARED else self._label(name)
+                face = Face(label, bold=True) if name in ARENAS else Face(label, name)
+                width = (
+                    pen.measure(label, bold=face.bold) + pen.px(41 if face.icon else 20)
+                    if label
+                    else bar.height
+                )
+                self._add(name, Rect(x, bar.y, width, bar.height), face, "page")
+                x += width + pen.px(3)
+            x += pen.px(12 if group is ARENAS else 8)
         for place, name in enumerate(("help", "theme"), 1):
             left = bar.right - place * (bar.height + pen.px(3)) + pen.px(3)
             self._add(name, Rect(left, bar.y, bar.height, bar.height), style="page")
@@ -60,16 +63,14 @@ class Chrome:
     def _toolbar(self, bar: Rect) -> None:
         px = self.kit.pen.px
         y = bar.y + px(5)
-        for group in _TOOLBAR:
+        for group in self.front.toolbar:
             for name in group:
-                face = self._width_face() if name == "width" else None
-                self._add(name, Rect(bar.centerx - px(17), y, px(34), px(34)), face)
+                self._add(name, Rect(bar.centerx - px(17), y, px(34), px(34)), self._tool_face(name))
                 y += px(36)
             y += px(14)
 
-    def _width_face(self) -> Face:
-        width = self.session.editor.width
-        return Face(f"{width}\u00d7{width}", size=12)
+    def _tool_face(self, name: str) -> Face:
+        return Face(label, size=12) if (label := self._label(name)) else Face(icon=name)
 
     def _play_face(self) -> Face:
         playback = self.session.playback
@@ -93,7 +94,7 @@ class Chrome:
             return Rect(x, bar.centery - px(height) // 2, px(width), px(height))
 
         self._add("play", at(bar.x + px(10), 104, 40), self._play_face(), "primary")
-        for place, name in enumerate(("restart", "back", "forward", "disagreement")):
+        for place, name in enumerate(("restart", "back", "forward", "mark")):
             self._add(name, at(bar.x + px(122 + 37 * place), 36))
         self._add("slower", at(bar.right - px(128), 28, 28), style="plain")
         self._add("faster", at(bar.right - px(38), 28, 28), style="plain")
@@ -104,18 +105,20 @@ class Chrome:
         self._add("train", train, self._train_face(), "plain")
         racers = Rect(train.x - px(82), train.y, px(78), train.height)
         self._add("racers", racers, Face("Racers", "faster", size=12), "plain")
-        chips = Rect(box.x + px(8), box.y + px(34), box.width - px(16), px(56))
-        for name, rect in zip(OVERLAYS, tiles(chips, len(OVERLAYS), 4, px(5)), strict=True):
-            self._add(name, rect, Face(_OVERLAY_LABELS.get(name, name.title()), size=12), "plain")
+        overlays = self.front.overlays
+        columns = math.ceil(len(overlays) / math.ceil(len(overlays) / CHIPS_A_ROW))
+        chips = Rect(box.x + px(8), box.y + px(34), box.width - px(16), box.height - px(42))
+        for name, rect in zip(overlays, tiles(chips, len(overlays), columns, px(5)), strict=True):
+            self._add(name, rect, Face(self._label(name), size=12), "plain")
 
     def refresh(self) -> None:
         """Make the buttons show the session's state."""
         session = self.session
-        faces = {"play": self._play_face(), "train": self._train_face(), "width": self._width_face()}
-        enabled = {"undo": session.editor.can_travel(-1), "redo": session.editor.can_travel(1)}
-        selected = {session.editor.tool, *session.viewing.overlays}
+        faces = {name: self._tool_face(name) for group in self.front.toolbar for name in group}
+        faces |= {"play": self._play_face(), "train": self._train_face()}
         for name, button in self.buttons.items():
-            button.show_state(faces.get(name), name in selected, enabled.get(name, True))
+            command = self.front.commands[name]
+            button.show_state(faces.get(name), command.selected(session), command.enabled(session))
         if not (session.training and session.training.running):
             self.buttons["train"].tip = f"Train a new {session.trainee} with the quick preset, then race it"
         else:

@@ -9,7 +9,7 @@ from fogwalk.window.dialog import Dialog
 from fogwalk.window.session import Session
 from fogwalk.window.widgets import Face
 from simulator.errors import InputError
-from simulator.maps.formats import READ_SUFFIXES, WRITE_SUFFIXES
+from simulator.maps.formats import READ_SUFFIXES
 
 
 class _Browser(Dialog):
@@ -24,7 +24,7 @@ class _Browser(Dialog):
     def _listing(self) -> list[tuple[bool, str]]:
         """Whether each is a file, and its name; folders first."""
         try:
-            with os.scandir(self.session.folder) as entries:
+            with os.scandir(self.session.desk.folder) as entries:
                 found = [
                     (not entry.is_dir(), entry.name) for entry in entries if not entry.name.startswith(".")
                 ]
@@ -35,7 +35,7 @@ class _Browser(Dialog):
         return sorted(wanted, key=lambda item: (item[0], item[1].lower()))
 
     def fill(self) -> None:
-        folder, listing = self.session.folder, self._listing()
+        folder, listing = self.session.desk.folder, self._listing()
         self.button(
             (24, 58, 32, 32), Face(icon="up"), partial(self._enter, folder.parent), tip="The folder above"
         )
@@ -58,7 +58,7 @@ class _Browser(Dialog):
         self.accept()
 
     def _enter(self, folder: Path) -> None:
-        self.session.folder, self.page = folder, 0
+        self.session.desk.folder, self.page = folder, 0
 
     def _pick(self, path: Path) -> None:
         self.values["name"] = path.name
@@ -68,7 +68,7 @@ class _Browser(Dialog):
         name = self.values["name"].strip().strip('"')
         if not name:
             raise InputError("Type a file name, or click a file.")
-        path = Path(os.path.normpath(self.session.folder / os.path.expanduser(name)))  # noqa: PTH111
+        path = Path(os.path.normpath(self.session.desk.folder / os.path.expanduser(name)))  # noqa: PTH111
         if not os.path.isdir(path):  # noqa: PTH112  (unlike Path's, these two never raise on an odd name)
             return path
         self._enter(path)
@@ -104,7 +104,7 @@ class Save(_Browser):
         self.title, self.suffixes, self._write = title, suffixes, write
         names = (f"{stem}{f'-{number}' * (number > 1)}{suffixes[0]}" for number in range(1, 10_000))
         super().__init__(
-            session, next((name for name in names if not os.path.lexists(session.folder / name)), "")
+            session, next((name for name in names if not os.path.lexists(session.desk.folder / name)), "")
         )
         self._doomed: Path | None = None  # the file that the user has been warned about
 
@@ -144,14 +144,6 @@ class Save(_Browser):
         if os.path.lexists(path) and path != replaceable:
             self._doomed = path
             raise InputError(f"{path.name} exists already. Click Replace, or choose another name.")
-        self.session.folder = path.parent
+        self.session.desk.folder = path.parent
         self._write(path)
         self.close()
-
-
-def save_map(session: Session) -> Save:
-    return Save(session, "Save the map", "map", WRITE_SUFFIXES, session.save_map)
-
-
-def save_gif(session: Session) -> Save:
-    return Save(session, "Save the race as a GIF", "race", (".gif",), session.save_gif)

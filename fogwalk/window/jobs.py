@@ -4,15 +4,15 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from fogwalk.config import Config
-from fogwalk.launch import Recording
+from fogwalk.launch import GameRecording, Recording
+from fogwalk.window.grid.runner import race
 from fogwalk.window.messages import Inbox
-from fogwalk.window.runner import race
 from simulator.maps.batch import batch_of
 from simulator.maps.formats import read_map
 from simulator.maps.generate import generate
 from simulator.maps.gridmap import Cell, GridMap
 
-__all__ = ["film", "make_map", "open_map", "race", "shortest"]
+__all__ = ["film", "film_game", "game", "make_map", "open_map", "race", "shortest"]
 
 
 def shortest(_: Inbox, grid: GridMap) -> Iterator[int]:
@@ -34,4 +34,19 @@ def film(
     from fogwalk.recording import save_gif
 
     save_gif(grid, recordings, path, theme, outside)
+    yield path
+
+
+def game(
+    inbox: Inbox, config: Config, episode: int, who: tuple[str, ...] | GameRecording
+) -> Iterator[object]:
+    from fogwalk.window.games.runner import table
+
+    return table(inbox, config, episode, who)
+
+
+def film_game(_: Inbox, recordings: list[GameRecording], config: Config, path: Path) -> Iterator[Path]:
+    from fogwalk.recording import record_game
+
+    record_game(recordings, config, path)
     yield path

@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from pygame import Rect
 
 SMALLEST = 1024, 640  # points
+CHIPS_A_ROW = 4
+NARROW = 1200  # points; a top bar with less spares its words
 ROOMY = 1520, 850  # beyond this many points, a larger window shows the same things larger
 
 
@@ -18,6 +20,7 @@ def scale_for(size: tuple[int, int], density: float = 1) -> float:
 
 @dataclass(frozen=True)
 class Layout:
+    narrow: bool
     top: Rect
     tools: Rect
     stage: Rect
@@ -29,7 +32,7 @@ class Layout:
     details: Rect  # what is left of the side: a network's choice, and training
 
 
-def lay_out(size: tuple[int, int], scale: float, racers: int) -> Layout:
+def lay_out(size: tuple[int, int], scale: float, racers: int, overlays: int, tools: bool) -> Layout:
     def box(x: float, y: float, width: float, height: float) -> Rect:
         left, top = round(x * scale), round(y * scale)
         return Rect(left, top, round((x + width) * scale) - left, round((y + height) * scale) - top)
@@ -39,14 +42,16 @@ def lay_out(size: tuple[int, int], scale: float, racers: int) -> Layout:
     side_x, floor = width - side - 8, height - 68
     row = 38 if height < 760 else 44
     board = 62 + racers * row
+    chips, left = 38 + 30 * math.ceil(overlays / CHIPS_A_ROW), 60 if tools else 8
     return Layout(
+        narrow=width < NARROW,
         top=box(8, 8, width - 16, 34),
         tools=box(8, 50, 44, floor - 58),
-        stage=box(60, 50, side_x - 68, floor - 54),
+        stage=box(left, 50, side_x - left - 8, floor - 54),
         transport=box(8, floor, side_x - 16, 60),
         track=box(296, floor + 27, side_x - 296 - 150, 24),
         leaderboard=box(side_x, 50, side, board),
         rows=[box(side_x + 6, 106 + index * row, side - 12, row) for index in range(racers)],
-        overlays=box(side_x, 58 + board, side, 98),
-        details=box(side_x, 164 + board, side, height - 172 - board),
+        overlays=box(side_x, 58 + board, side, chips),
+        details=box(side_x, 66 + board + chips, side, height - 74 - board - chips),
     )

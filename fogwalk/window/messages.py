@@ -6,6 +6,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import IO, Any, NamedTuple
 
+import numpy as np
+from numpy.typing import NDArray
+
+from simulator.archive import Arrays
 from simulator.grid.agent import Explanation
 from simulator.grid.state import Sensor
 
@@ -36,6 +40,9 @@ class Done(NamedTuple):
     failure: str = ""
 
 
+# On the grid
+
+
 class Move(NamedTuple):
     """A person's next action."""
 
@@ -63,3 +70,34 @@ class Entry:
     outside_training: bool = False
     hybrid: bool = False
     explains: bool = False
+
+
+# In a game
+
+
+class Seated(NamedTuple):
+    """Who the names at a table turned out to be, by seat."""
+
+    names: list[str]
+    trained_as: tuple[str | None, ...]
+    returns: list[tuple[float, float]]  # the range of a categorical network's atoms
+
+
+class Frames(NamedTuple):
+    arrays: Arrays
+    finished: bool
+
+
+class Moves(NamedTuple):
+    """The people's next actions, by seat."""
+
+    actions: dict[int, int]
+
+
+class Survey(NamedTuple):
+    step: int
+
+
+class Floor(NamedTuple):
+    step: int
+    values: NDArray[np.float32]  # (rows, cols)

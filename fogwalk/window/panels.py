@@ -33,16 +33,11 @@ def heading(pen: Pen, panel: Rect, title: str, note: str = "", drop: float = 18)
     pen.text(title, (panel.x + pen.px(12), y), bold=True, width=right - panel.x - pen.px(12))
 
 
-def draw_top_bar(pen: Pen, bar: Rect, shortest: int | None) -> None:
+def draw_top_bar(pen: Pen, layout: Layout, words: str, tone: Tone, symbol: str) -> None:
+    bar = layout.top
     mark = pen.sprite(logo(pen.px(24)), (bar.x + pen.px(2), bar.centery), "midleft")
-    pen.text("Fogwalk", (mark.right + pen.px(6), bar.centery), size=15, bold=True)
-    tone: Tone
-    if shortest is None:
-        words, tone, symbol = "Finding a route…", "muted", "zoom_out"
-    elif shortest < 0:
-        words, tone, symbol = "No route", "bad", "close"
-    else:
-        words, tone, symbol = f"Shortest route: {shortest:,}", "good", "check"
+    if not layout.narrow:
+        pen.text("Fogwalk", (mark.right + pen.px(6), bar.centery), size=15, bold=True)
     colour = pen.theme.tone(tone)
     badge = Rect(0, 0, pen.measure(words, 12.5) + pen.px(40), pen.px(26))
     badge.midright = bar.right - 2 * bar.height - pen.px(12), bar.centery
@@ -57,7 +52,7 @@ def draw_leaderboard(
     theme, board = pen.theme, layout.leaderboard
     heading(pen, board, "Standings", drop=21)
     edges = [board.x + round(board.width * share) for share in _COLUMNS]
-    for name, x in zip(standings[0].figures, edges, strict=True):
+    for name, x in zip(reversed(max((s.figures for s in standings), key=len)), edges[::-1], strict=False):
         pen.text(name, (x, board.y + pen.px(47)), theme.muted, 11, anchor="midright")
     for row, standing in zip(layout.rows, standings, strict=True):
         if standing.player == focus or (at and row.collidepoint(at)):
@@ -75,7 +70,7 @@ def draw_leaderboard(
             pen.text(standing.kind, (left, lower), theme.muted, 10.5)
         if standing.caveat:
             pen.sprite(icon("warning", pen.px(13), theme.warning), (row.x + pen.px(13), lower))
-        for value, x in zip(standing.figures.values(), edges, strict=True):
+        for value, x in zip(reversed(standing.figures.values()), edges[::-1], strict=False):
             words = "\u2013" if value is None else f"{value:,}"
             pen.text(words, (x, lower), theme.ink if value else theme.muted, 12, anchor="midright")
 
@@ -87,7 +82,7 @@ def draw_transport(pen: Pen, layout: Layout, playback: Playback) -> None:
     lanes, total, y = arena.lanes(), max(length(arena), 1), track.y - pen.px(11)
     step = pen.text(f"Step {playback.step:,}", (track.x, y), size=12, bold=True)
     of = pen.text(f" of {length(arena):,}{'' if finished(arena) else '+'}", step.midright, theme.muted, 12)
-    key = "unlike its teacher"
+    key = arena.mark
     if any(len(lane.marks) for lane in lanes) and of.right + pen.measure(key, 11) + pen.px(18) < track.right:
         words = pen.text(key, (track.right, y), theme.muted, 11, anchor="midright")
         pen.box(Rect(words.x - pen.px(7), y - pen.px(4), pen.px(1.5), pen.px(8)), theme.ink, 0)
@@ -128,8 +123,8 @@ def draw_notices(pen: Pen, stage: Rect, session: Session, waiting_for: str) -> N
     """Stacked above the foot of the stage."""
     bottom = stage.bottom - pen.px(54)
     notes: list[tuple[str, Tone | None]] = [(waiting_for + "…", None)] * bool(waiting_for)
-    if session.notice:
-        notes.append((session.notice.text, session.notice.tone))
+    if session.desk.notice:
+        notes.append((session.desk.notice.text, session.desk.notice.tone))
     for text, tone in notes:
         lead = pen.px(14 if tone == "muted" else 38)
         width, height = pen.paragraph_size(text, min(stage.width - pen.px(120), pen.px(620)))

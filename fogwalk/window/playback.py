@@ -12,7 +12,7 @@ GLIDE = 12  # steps a second at which a single step is shown
 
 class Playback:
     def __init__(self, arena: Arena, speed: float) -> None:
-        self.arena, self.speed = arena, speed
+        self.arena, self.speed, self._usual = arena, speed, speed
         self.time = 0.0  # in steps
         self.playing = False
         self._rest: int | None = None  # the whole step at which a paused clock is about to come to rest
@@ -47,9 +47,14 @@ class Playback:
         self.playing, self._rest = False, min(max(step, 0), ready(self.arena))
         self.time = min(max(self.time, self._rest - 1), self._rest + 1)
 
+    def jump_to(self, step: int) -> None:
+        self.playing = False
+        self.seek(step)
+
     def change_speed(self, way: int) -> None:
         """To the next speed up or down."""
-        onward = [speed for speed in SPEEDS[::way] if (speed > self.speed if way > 0 else speed < self.speed)]
+        speeds = sorted({*SPEEDS, self._usual})[::way]
+        onward = [speed for speed in speeds if (speed > self.speed if way > 0 else speed < self.speed)]
         self.speed = onward[0] if onward else self.speed
 
     def next_mark(self, way: int, players: list[int]) -> tuple[int, int] | None:

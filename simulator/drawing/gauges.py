@@ -11,6 +11,7 @@ from simulator.drawing.pen import Pen
 from simulator.drawing.theme import Colour, mix
 
 CAPTION, LEAST_ROW, MOST_ROW, MOST_CHART_ROW = 22, 17, 26, 48  # points
+_SCALE = "worst to best"
 
 
 class Gauge(NamedTuple):
@@ -28,7 +29,9 @@ def draw_gauge(pen: Pen, area: Rect, actions: Sequence[str], gauge: Gauge) -> No
     left = area.x + max(pen.measure(name, 12, bold=True) for name in actions) + pen.px(8)
     right, y = area.right - pen.px(44), area.y + pen.px(CAPTION) // 2
     if chances is None:
-        pen.text(gauge.title, (area.x, y), theme.muted, 11.5, width=area.width)
+        title = pen.text(gauge.title, (area.x, y), theme.muted, 11.5, width=area.width)
+        if values is not None and title.right + pen.measure(_SCALE, 10.5) + pen.px(12) < area.right:
+            pen.text(_SCALE, (area.right, y), theme.muted, 10.5, anchor="midright")
     else:
         pen.text("Returns", (area.x, y), theme.muted, 11.5)
         pen.text(f"{gauge.returns[0]:g}", (left, y), theme.muted, 10.5)

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from pygame import Rect
 
 from simulator.archive import Arrays
-from simulator.arena import Lane, Standing, Tone
+from simulator.arena import Lane, Standing, Tone, Viewing
 from simulator.drawing import cards, gauges
 from simulator.drawing.ground import value_colours
 from simulator.drawing.legend import Key, draw_legend, legend_height, swatches
@@ -32,15 +32,6 @@ def overlays_of(view: View) -> dict[str, str]:
     """Its own, and those that explain any Q-network."""
     floor = {"floor": "The value of standing elsewhere"} if view.everywhere else {}
     return {**view.overlays, "values": "Networks' Q-values", "returns": "Distributions of returns", **floor}
-
-
-@dataclass
-class GameViewing:
-    """How the arena is being looked at. It outlasts any one episode."""
-
-    overlays: set[str]
-    focus: int | None = None  # the player whose table alone is shown
-    slack: int = 0  # steps by which the floor's values may lag while the game moves
 
 
 class Bout:
@@ -82,7 +73,7 @@ class Card(NamedTuple):
 class GameArena:
     name: str
     bouts: list[Bout]
-    viewing: GameViewing
+    viewing: Viewing
     _laid_out: tuple[object, list[Card]] = field(default_factory=lambda: (None, []))
 
     def __post_init__(self) -> None:
@@ -156,7 +147,7 @@ class GameArena:
     def cards(self, pen: Pen, area: Rect) -> list[Card]:
         tables, overlays = self.shown_tables(), self.viewing.overlays
         charts = "returns" in overlays and self.shows("chances")
-        gauged = charts or ("values" in overlays and self.shows("values"))
+        gauged = "values" in overlays and self.shows("values")
         room = Rect(area.topleft, (area.width, area.height - legend_height(pen, self._keys(), area.width)))
         room.height -= pen.px(4)
         wanted = tuple(room), pen.scale, tables, gauged, charts
@@ -232,7 +223,7 @@ class GameArena:
 
     def _draw_head(self, pen: Pen, card: Card, step: int) -> None:
         bout, first = self.bouts[card.table], card.table * self.seats
-        head = Rect(card.field.rect.x, card.rect.y, card.field.rect.width, 0)
+        head = Rect(card.field.rect.x, card.field.rect.y - pen.px(cards.HEADER + 2), card.field.rect.width, 0)
         if head.width < pen.px(SMALLEST_FIELD) * self.seats:
             head.x, head.width = (
                 card.rect.x + pen.px(cards.PADDING),
@@ -244,6 +235,10 @@ class GameArena:
             return
         for seat, place in enumerate(cards.tiles(head, self.seats, self.seats, pen.px(28))):
             score = f"score {bout.scores(step)[seat]}"
+            if self.seats > 1:  # a score stays beside its own name
+                needed = pen.measure(bout.names[seat], bold=True) + pen.measure(score, 12) + pen.px(32)
+                spare = max(place.width - needed, 0)
+                place.x, place.width = place.x + spare * seat // (self.seats - 1), place.width - spare
             cards.draw_title(pen, place, bout.names[seat], [(score, "ink")], first + seat)
 
     def _floor(self, bout: Bout, step: int) -> NDArray[np.float32] | None:

@@ -12,10 +12,11 @@ from simulator.games.view import Scene, load_view
 
 
 def picture(batch: Batch, slot: int, theme: str = "light", size: int = 480) -> NDArray[np.uint8]:
-    """(H, W, 3), with the ground `size` pixels high."""
+    """(H, W, 3), with the ground `size` pixels along its longer side."""
     view, trace = load_view(batch.game.name), Trace(batch.game)
     trace.extend(frame_of(batch, slot), finished=False)
-    pen = blank_pen(round(size * view.size[0] / view.size[1]) + 2 * MARGIN, size + 2 * MARGIN, theme)
+    width, height = (round(size * side / max(view.size)) + 2 * MARGIN for side in view.size)
+    pen = blank_pen(width, height, theme)
     field = view.fit(pen.surface.get_rect().inflate(-2 * MARGIN, -2 * MARGIN))
     view.paint(replace(pen, theme=view.dress(pen.theme)), field, Scene(trace, 0, 0, view.overlays))
     return pixels_of(pen)

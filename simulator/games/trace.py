@@ -36,6 +36,11 @@ class Trace:
     def steps(self) -> int:
         return max(self._count - 1, 0)
 
+    @property
+    def actions(self) -> NDArray[np.uint8]:
+        """(steps, seats)"""
+        return self["previous"][1:].astype(np.uint8)
+
     def __contains__(self, name: str) -> bool:
         return name in self._store
 

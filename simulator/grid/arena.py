@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from pygame import Rect
 
-from simulator.arena import Lane, Standing, Tone
+from simulator.arena import Lane, Standing, Tone, Viewing
 from simulator.drawing import cards, figures
 from simulator.drawing.board import Board, Terrain
 from simulator.drawing.board_keys import board_keys
@@ -22,7 +22,6 @@ from simulator.grid.state import ERROR, OUTCOME_NAMES, RUNNING, SOLVED, UNREACHA
 from simulator.grid.trace import NOT_GIVEN, Trace
 from simulator.maps.gridmap import Cell, GridMap
 
-OVERLAYS = ("visits", "trail", "plan", "expanded", "counts", "arrows", "input", "forecast")
 OUTSIDE_TRAINING = "outside training"
 TRUTH, INPUTS = -1, -2  # the cards that belong to no player
 
@@ -62,17 +61,12 @@ class Player:
 
 
 @dataclass
-class Viewing:
-    """How the arena is being looked at. It outlasts any one race."""
-
+class GridViewing(Viewing):
     overlays: set[str] = field(default_factory=lambda: {"visits", "trail"})
     camera: Camera = field(default_factory=Camera)
-    focus: int | None = None  # the one player whose board is shown
     studied: int | None = None  # the network whose choice was last looked into
     truth: bool = True  # whether the true grid is shown
     hover: tuple[int, Cell] | None = None  # a card and a cell on it
-    slack: int = 0  # steps by which an explanation may lag while the race moves
-    deadline: float = math.inf  # by `perf_counter`; after it, a board may keep its last picture for one frame
 
 
 class Card(NamedTuple):
@@ -84,8 +78,8 @@ class Card(NamedTuple):
 class GridArena:
     mark = "unlike its teacher"
 
-    def __init__(self, grid: GridMap, players: list[Player], viewing: Viewing | None = None) -> None:
-        self.grid, self.players, self.viewing = grid, players, viewing or Viewing()
+    def __init__(self, grid: GridMap, players: list[Player], viewing: GridViewing | None = None) -> None:
+        self.grid, self.players, self.viewing = grid, players, viewing or GridViewing()
         self._terrain = Terrain(grid)
         self._fresh: set[int] = set()  # the cards that the last frame painted
 

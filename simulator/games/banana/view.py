@@ -57,7 +57,7 @@ def _draw_rays(pen: Pen, field: Field, trace: Trace, step: int, body: Vector2) -
         angle, reach = trace["heading"][step] + math.radians(90 - degrees), ray[DISTANCE] * rules.RANGE
         end = field.at(trace["place"][step] + reach * np.array([math.cos(angle), math.sin(angle)]))
         hit = next((kind for kind in inks if ray[kind]), None)
-        colour = mix(theme.floor, theme.wall, 0.4) if hit is None else inks[hit]
+        colour = mix(theme.floor, theme.wall, 0.6) if hit is None else inks[hit]
         pygame.draw.aaline(pen.surface, colour, body, end, pen.px(2 if hit in (YELLOW, BLUE) else 1))
         if hit is not None:
             pygame.draw.aacircle(pen.surface, colour, end, pen.px(3))
@@ -120,8 +120,8 @@ def _sample(kind: int, pen: Pen, strip: Rect) -> None:
 VIEW = View(
     size=(rules.SIDE, rules.SIDE),
     colours={  # neither yellow nor blue
-        "dark": tuple(map(rgb, (0x2FCB9B, 0xE88FC4, 0xF4F6FA, 0xFF8A5C, 0xB9A5FF, 0xA9D65C))),
-        "light": tuple(map(rgb, (0x009E73, 0xC4589A, 0x1A1F2B, 0xD55E00, 0x6A55CF, 0x5F8A14))),
+        "dark": tuple(map(rgb, (0xE88FC4, 0x2FCB9B, 0xF4F6FA, 0xFF8A5C, 0xB9A5FF, 0xA9D65C))),
+        "light": tuple(map(rgb, (0xC4589A, 0x009E73, 0x1A1F2B, 0xD55E00, 0x6A55CF, 0x5F8A14))),
     },
     overlays={"rays": "The rays and what they meet", "trail": "Trails"},
     draw=draw,

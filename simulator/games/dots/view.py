@@ -27,7 +27,7 @@ def _dot_colour(theme: Theme) -> Colour:
 
 
 def _draw_sight(pen: Pen, field: Field, scene: Scene, seat: int) -> None:
-    """As far as each ray goes, so that whatever it meets casts a shadow and is lit on the near side."""
+    """As far as each ray goes, so that whatever it meets casts a shadow. The dots that they meet are ringed."""
     trace, step, colour = scene.trace, round(scene.time), pen.theme.player(scene.first + seat)
     rays, reach = (
         trace["observations"][step, seat, :RAYS],
@@ -41,9 +41,12 @@ def _draw_sight(pen: Pen, field: Field, scene: Scene, seat: int) -> None:
     pygame.draw.polygon(haze, (*colour, round(255 * HAZE)), outline)
     pen.surface.blit(haze, box)
     pygame.draw.aacircle(pen.surface, mix(pen.theme.floor, colour, 0.5), centre, reach * field.scale, 1)
-    glint = disc(max(round(1.5 * field.scale), 1), colour)
-    for end in field.all_at(ends[np.abs(rays) < rules.EMPTY_RAY]):
-        pen.sprite(glint, end)
+    dots, hits = trace["dots"][step, : trace["left"][step]], ends[(rays >= 0) & (rays < rules.EMPTY_RAY)]
+    met = (np.linalg.norm(dots[:, None] - hits, axis=2) < rules.DOT_RADIUS + 0.1).any(axis=1)
+    for place in field.all_at(dots[met]):
+        pygame.draw.aacircle(
+            pen.surface, colour, place, rules.DOT_RADIUS * field.scale + pen.px(2.5), pen.px(2)
+        )
 
 
 def _draw_player(pen: Pen, field: Field, scene: Scene, seat: int) -> None:

@@ -3,23 +3,18 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
-from pathlib import PurePath
 
 from fogwalk.config import Config, names_code
 from fogwalk.launch import Recording
 from fogwalk.window.engine import Engine, Job
 from fogwalk.window.messages import Entry, Explain, Explained, Move
-from simulator.grid.arena import GridArena, Player, Viewing
+from fogwalk.window.racers import label
+from simulator.grid.arena import GridArena, GridViewing, Player
 from simulator.grid.state import ERROR, Sensor
 from simulator.grid.trace import Chunk, Trace
 from simulator.maps.gridmap import GridMap
 
 KEPT_EXPLANATIONS = 6
-
-
-def label(source: str) -> str:
-    """A short name for a roster name, a model's folder or `file.py:Class`."""
-    return source.rpartition(":")[2] if names_code(source) else PurePath(source).name or source
 
 
 @dataclass
@@ -39,7 +34,7 @@ class Race:
         config: Config,
         grid: GridMap,
         field: list[str] | list[Recording],
-        viewing: Viewing,
+        viewing: GridViewing,
         on_trouble: Callable[[str], object],
     ) -> None:
         self._engine, self._config, self._on_trouble = engine, config, on_trouble
@@ -55,7 +50,7 @@ class Race:
         listed = self._config.roster.get(who.lower())
         policy = listed.policy if listed else "user" if names_code(who) else "network"
         trace = Trace(self.grid, Sensor[listed.sensor.upper()] if listed else Sensor.SIGHT)
-        return Racer(who, Player(label(who), trace, network=policy == "network"), policy == "human")
+        return Racer(who, Player(label(who), trace, network=policy in ("network", "dqn")), policy == "human")
 
     def begin(self) -> None:
         self.begun = True
@@ -85,6 +80,7 @@ class Race:
             asked, racer.asked = racer.asked, None
             if asked is not None and self._overlays <= asked:
                 player.explanations[message.step] = message.explanation
+            player.valued |= "value" in message.explanation.layers
             if len(player.explanations) > KEPT_EXPLANATIONS:
                 del player.explanations[next(iter(player.explanations))]
 
@@ -97,7 +93,8 @@ class Race:
     @property
     def loading(self) -> list[str]:
         """The racers that have not yet taken their places."""
-        return [r.player.name for r in self.racers if not (r.player.trace.begun or r.player.trace.finished)]
+        players = self.arena.players if self.begun else []
+        return [player.name for player in players if not (player.trace.begun or player.trace.finished)]
 
     @property
     def person(self) -> int | None:

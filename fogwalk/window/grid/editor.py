@@ -7,8 +7,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from fogwalk.window import strokes
-from fogwalk.window.autosave import new_drawing
+from fogwalk.window.grid import strokes
+from fogwalk.window.grid.autosave import new_drawing
 from simulator.grid.trace import Window
 from simulator.maps.gridmap import Cell, GridMap, check_size
 

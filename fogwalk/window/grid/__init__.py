@@ -1,0 +1,1 @@
+"""The window on the grid: an editor, a race and a debugger."""
