@@ -101,7 +101,7 @@ def load_game_episode(folder: Path, episode: int, names: Sequence[str] | None = 
         chunk = _holding(
             folder, episode, run["episodes"], partial(load_game_chunk, game=game, tables=len(tables))
         )
-        index, seated = episode - chunk.first, {}
+        index, seated = episode - chunk.first, dict[str, GameRecording]()
         for table, played in zip(tables, chunk.tables, strict=True):
             labels, sources = (tuple(str(agent[key]) for agent in table) for key in ("name", "source"))
             recording = GameRecording(arena, labels, sources, *episode_of(played, index))

@@ -31,7 +31,7 @@ def plot_spreads(
             axes.fill_between(edges, floor, tops, step="post", color=fill, linewidth=0)
             ends = [min(spread.counts), max(spread.counts)]
             axes.plot(ends, [floor, floor], color=fill, linewidth=0.8, marker="|", markersize=5)
-            axes.plot([spread.value] * 2, [floor - 0.8, floor], color=INK, linewidth=1)
+            axes.plot([spread.total / spread.n] * 2, [floor - 0.8, floor], color=INK, linewidth=1)
             cell = mean(
                 {"mean": spread.value, "mean_interval": spread.interval}, "mean", "+" * signed + ".2f"
             )
@@ -55,7 +55,7 @@ def plot_results(agents: Mapping[str, Any], path: Path) -> None:
         axes = rows_panel(
             figure, left, WIDTH - left - 1.6, len(names), "Wins, draws and losses", "of the games"
         )
-        axes.barh(rows, wins, 0.6, color=[colour(row) for row in rows])
+        axes.barh(rows, wins, 0.6, color=[colour(row) for row in range(len(rows))])
         axes.barh(rows, draws, 0.6, wins, color="#9AA6BA")
         axes.barh(rows, losses, 0.6, wins + draws, color="white", edgecolor=FAILED, hatch="////", lw=0)
         axes.hlines(rows, *np.transpose([a["wins_interval"] for a in agents.values()]), color=INK, lw=1.2)
