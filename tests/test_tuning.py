@@ -200,7 +200,8 @@ def test_failures_are_recorded_and_both_reports_show_every_trial(job, toy, monke
     assert Path("run/report.pdf").read_bytes().rstrip().endswith(b"%%EOF")
 
 
-def test_a_study_in_which_all_fail_stops_soon(job, toy):
+def test_a_study_in_which_all_fail_stops_soon(job, toy, monkeypatch):
+    monkeypatch.setattr(report, "write_report", toy.write_report)
     toy.figure = lambda *_: 1 / 0
     assert "Every trial failed. Trial 1: ZeroDivisionError" in job(*tuning(RATE), out="run", status=2).err
     assert len(table("run")) == 5

@@ -87,6 +87,15 @@ def _relay(number: int, order: Order, files: Mapping[str, bytes], queue_name: st
                         return
 
 
+@contextmanager
+def _reaching() -> Iterator[None]:
+    """Dask's lost connections are OSErrors, which would be taken for trouble with a file."""
+    try:
+        yield
+    except OSError as error:
+        raise InputError(f"The cluster failed: {error}. Go on with --resume.") from None
+
+
 class _Cluster(Pool):
     def __init__(self, client: Any, files: Mapping[str, bytes]) -> None:
         import distributed
@@ -95,9 +104,11 @@ class _Cluster(Pool):
         self.queue = distributed.Queue(f"fogwalk-{uuid.uuid4().hex}", client)
         self.files = client.submit(dict, list(files.items()), pure=False)  # a task outlives any one worker
 
+    @_reaching()
     def width(self) -> int:
         return sum(self.client.nthreads().values())
 
+    @_reaching()
     def start(self, number: int, order: Order) -> None:
         # The worker puts in its own paths. Ours could not even be unpickled on another system.
         here: Any = "."
@@ -107,6 +118,7 @@ class _Cluster(Pool):
             _relay, number, order, self.files, self.queue.name, pure=False
         )
 
+    @_reaching()
     def news(self) -> list[tuple[int, News]]:
         sleep(POLL_SECONDS)
         ended = [future for future in self.running.values() if future.done()]
