@@ -1,12 +1,13 @@
 """What the benchmarks share: running the real command, and printing a figure beside its target."""
 
+import itertools
 import json
 import os
-import subprocess
 import sys
 import tempfile
 import time
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 import psutil
@@ -17,26 +18,51 @@ ROOT = Path(__file__).resolve().parent.parent
 @dataclass
 class Measured:
     seconds: float
-    megabytes: float  # peak resident memory
-    summary: dict
+    megabytes: float  # peak resident memory, with that of its children
+    printed: str
+    summary: dict = field(default_factory=dict)
 
 
-def command(*words: object, out: bool = True) -> Measured:
-    """Run `python main.py` in a process of its own."""
-    with tempfile.TemporaryDirectory() as folder:
-        argv = [sys.executable, str(ROOT / "main.py"), *map(str, words), *(["--out", folder] if out else [])]
+def _resident(family: list[psutil.Process]) -> int:
+    total = 0
+    for member in family:
+        with suppress(psutil.Error):  # it has just ended
+            total += member.memory_info().rss
+    return total
+
+
+def process(*words: object, folder: Path | None = None) -> Measured:
+    """Run this Python with these arguments, working in `folder`."""
+    argv = [sys.executable, *map(str, words)]
+    with tempfile.TemporaryFile() as printed, tempfile.TemporaryFile() as notes:
         began, peak = time.perf_counter(), 0
-        process = psutil.Popen(argv, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
-        while process.poll() is None:
-            try:
-                peak = max(peak, process.memory_info().rss)
-            except psutil.NoSuchProcess:
+        running = psutil.Popen(argv, stdout=printed, stderr=notes, cwd=folder)
+        for tick in itertools.count():
+            if tick % 50 == 0:  # this reads the whole process table
+                with suppress(psutil.Error):
+                    family = [running, *running.children(recursive=True)]
+            if running.poll() is not None:
                 break
+            peak = max(peak, _resident(family))
             time.sleep(0.005)
-        if process.wait():
-            raise SystemExit(f"failed: {argv}")
-        seconds, summary = time.perf_counter() - began, Path(folder, "summary.json")
-        return Measured(seconds, peak / 1e6, json.loads(summary.read_text()) if summary.exists() else {})
+        seconds = time.perf_counter() - began
+        printed.seek(0)
+        notes.seek(0)
+        if running.returncode:
+            raise SystemExit(f"failed: {argv}\n{notes.read().decode(errors='replace')}")
+        return Measured(seconds, peak / 1e6, printed.read().decode(errors="replace"))
+
+
+def command(*words: object, out: bool = True, folder: Path | None = None) -> Measured:
+    """Run `python main.py` in a process of its own."""
+    with tempfile.TemporaryDirectory() as run:
+        measured = process(ROOT / "main.py", *words, *(["--out", run] if out else []), folder=folder)
+        summary = Path(run, "summary.json")
+        return (
+            replace(measured, summary=json.loads(summary.read_text("utf-8")))
+            if summary.exists()
+            else measured
+        )
 
 
 def hold_to_cores(count: int) -> None:
