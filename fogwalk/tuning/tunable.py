@@ -14,7 +14,7 @@ _MEASURING = (
 )
 _OF_PILOTS = ("mix", "clone_rounds", "grids", "epochs", "batch", "optimizer", "learning_rate", "anneal")
 _ONLY_ON_THE_GRID = {"inputs", "convolutions", "fixed_maps"}
-_ONLY_IN_GAMES = {"frames", "previous_action", "hold"}
+_ONLY_IN_GAMES = {"frames", "previous_action", "hold", "step_reward"}
 
 # Settings that do nothing unless one of some others of their section is on, or while another is.
 _NEEDS = {
