@@ -241,7 +241,16 @@ recipes:  # these made the shipped models. A key is one of `train` or `dqn`, unl
       - {size: 20x70, ends: random-start, density: 0.15, share: 0.5}
       - {size: 25x60, density: 0.15, share: 0.3}
   banana:
+    frames: 3
     previous_action: true
+    categorical: true
+    atoms: 21
+    return_range: [-1, 5]
+    steps: 500000
+    warm_up: 1000
+    discount: 0.95
+    epsilon_halving: 3000
+    validation_episodes: 300
   dots:
     dense: [1024, 1024]
     double: false
@@ -329,9 +338,10 @@ presets:  # NAME-RECIPE, where there is one, stands for NAME when an agent with 
   quick-dots:             # narrow networks
     dqn: {dense: [128, 128], steps: 400000, rounds: 5, learning_rate: 0.001, validation_episodes: 50}
   quick-banana:           # 250 episodes' worth of steps
-    dqn: {steps: 75000, rounds: 5}
+    dqn: {steps: 75000, validation_episodes: 100}
   published-banana:       # 600 episodes
     dqn:
+      frames: 1
       previous_action: false
       dense: [512]
       head: 128
