@@ -156,6 +156,19 @@ def test_looking_back_never_moves_a_person(game):
     assert ready(user.session.arena) < len(so_far) + 12
 
 
+def test_keys_that_are_still_busy_as_a_game_ends_leave_the_result_in_view(game, monkeypatch):
+    monkeypatch.setattr("fogwalk.window.games.session.GRACE_SECONDS", 1e9)
+    user = game("dots", ["human", "human"], seed=5)
+    red, yellow = trace_of(user)["place"][0]
+    user.key("s" if red[1] < yellow[1] else "w", "up" if red[1] < yellow[1] else "down")
+    user.until(lambda: abs(np.diff(trace_of(user)["place"][-1, :, 1]).item()) <= 20)
+    user.key("d", "left")
+    user.until(lambda: user.session.playback.at_end)
+    user.key("left", "left")
+    assert user.session.playback.at_end
+    assert trace_of(user)["terminated"][-1]
+
+
 def test_the_verdict_says_who_won_and_how(game):
     user = game("dots", ["scripted", "random"])
     endings = set()

@@ -11,13 +11,18 @@ from typing import Any
 _PACKAGES = Path(__file__).resolve().parents[2]
 
 
-def start_module(module: str, *arguments: str, **streams: Any) -> "subprocess.Popen[bytes]":
+def start_module(
+    module: str, *arguments: str, thrifty: bool = False, **streams: Any
+) -> "subprocess.Popen[bytes]":
     """Run `python -m module` in a process group of its own, at a lower priority than the window's.
 
     It finds the packages that this process runs, and never a user's `agents.py` in the working folder.
+    A thrifty child hands large arrays back to the system, which glibc would keep: 500 MB on a large map.
     """
     path = os.pathsep.join(filter(None, [str(_PACKAGES), os.environ.get("PYTHONPATH")]))
     environment = os.environ | {"PYTHONPATH": path, "PYTHONSAFEPATH": "1", "PYTHONIOENCODING": "utf-8"}
+    if thrifty:
+        environment.setdefault("MALLOC_MMAP_THRESHOLD_", str(4 * 2**20))
     command = [sys.executable, "-m", module, *arguments]
     if sys.platform == "win32":
         flags = subprocess.CREATE_NEW_PROCESS_GROUP | subprocess.BELOW_NORMAL_PRIORITY_CLASS

@@ -35,7 +35,9 @@ class Engine:
         self._spawn()
 
     def _spawn(self) -> None:
-        child = children.start_module("fogwalk.window.worker", stdin=subprocess.PIPE, stdout=subprocess.PIPE)
+        child = children.start_module(
+            "fogwalk.window.worker", thrifty=True, stdin=subprocess.PIPE, stdout=subprocess.PIPE
+        )
         outbox: queue.SimpleQueue[tuple[int, Any] | None] = queue.SimpleQueue()
         inbox: queue.SimpleQueue[tuple[int, Any] | None] = queue.SimpleQueue()
 

@@ -52,7 +52,8 @@ def draw_leaderboard(
     theme, board = pen.theme, layout.leaderboard
     heading(pen, board, "Standings", drop=21)
     edges = [board.x + round(board.width * share) for share in _COLUMNS]
-    for name, x in zip(reversed(max((s.figures for s in standings), key=len)), edges[::-1], strict=False):
+    names = max((list(standing.figures) for standing in standings), key=len)
+    for name, x in zip(names[::-1], edges[::-1], strict=False):
         pen.text(name, (x, board.y + pen.px(47)), theme.muted, 11, anchor="midright")
     for row, standing in zip(layout.rows, standings, strict=True):
         if standing.player == focus or (at and row.collidepoint(at)):

@@ -12,7 +12,7 @@ from pygame_gui.elements import UIButton, UITextEntryLine
 
 from fogwalk.window.icons import icon
 from simulator.drawing.pen import Pen
-from simulator.drawing.theme import Colour, Theme, mix
+from simulator.drawing.theme import THEMES, Colour, Theme, mix
 
 _STATES = ("normal", "hovered", "selected", "disabled")
 
@@ -139,7 +139,7 @@ class Kit:
     """A fresh set of widgets. It takes the place of the last set made for the same role."""
 
     def __init__(self, role: str, pen: Pen, density: float) -> None:
-        self.pen, self.manager = pen, _manager(role, pen.theme, pen.scale)
+        self.pen, self.manager = pen, _manager(role, THEMES[pen.theme.name], pen.scale)  # one for all arenas
         self.manager.set_focus_set(None)
         self.manager.set_window_resolution(pen.surface.get_size())
         self.manager.clear_and_reset()

@@ -94,18 +94,18 @@ class GameArena:
         bout, seat = self.bouts[player // self.seats], player % self.seats
         trace = bout.trace
         figures = self.view.figures(trace, seat, min(step, trace.steps)) if trace.begun else {}
-        outcome: tuple[str, Tone]
+        tone: Tone
         if not bout.over(step):
-            outcome = "playing" if step else "ready" if trace.begun else "loading", "muted"
+            words, tone = "playing" if step else "ready" if trace.begun else "loading", "muted"
         elif bout.fault:
-            outcome = "error", "bad"
+            words, tone = "error", "bad"
         elif self.seats == 1 or bout.winner is None:
-            outcome = "finished" if self.seats == 1 else "draw", "muted"
+            words, tone = "finished" if self.seats == 1 else "draw", "muted"
         else:
-            outcome = ("won", "good") if seat == bout.winner else ("lost", "muted")
+            words, tone = ("won", "good") if seat == bout.winner else ("lost", "muted")
         counted: dict[str, int | None] = {**figures, "score": bout.scores(step)[seat]}
         kind = self.game.seats[seat] * (self.seats > 1)
-        return Standing(player, bout.names[seat], counted, *outcome, kind, bout.fault)
+        return Standing(player, bout.names[seat], counted, words, tone, kind, bout.fault)
 
     def verdict(self, bout: Bout) -> str:
         """Who won a finished game, and how."""

@@ -85,7 +85,7 @@ class GameRace:
 
     @property
     def hands(self) -> list[Hands]:
-        return [hands for table in self.live for hands in table.people.values()]
+        return [hands for table in self.tables for hands in table.people.values()]
 
     def move(self, until: float) -> None:
         """Send the people's moves for the steps up to this time."""

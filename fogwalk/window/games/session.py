@@ -1,5 +1,7 @@
 """All that the window knows of a game."""
 
+import math
+import time
 from pathlib import Path
 
 from fogwalk.launch import Launch
@@ -14,6 +16,7 @@ from simulator.games.arena import GameArena, overlays_of
 from simulator.games.view import load_view
 
 LEAD_SECONDS = 0.04  # a person's move is sent this early, so that its frame is back when the clock needs it
+GRACE_SECONDS = 1.5  # after a person's game, in which their keys do not yet work the timeline
 NEAR = 3  # steps behind the present at which the clock still counts as being there
 
 
@@ -31,6 +34,7 @@ class GameSession(Session):
         super().__init__(desk, launch.config, named, most * self._seats)
         self.viewing = Viewing(set(overlays_of(load_view(game.name))))
         self._steering = False  # the clock asks the people for moves
+        self._live_at = -math.inf
         self.race = self._new_race()
         self.playback = Playback(self.arena, game.pace)
 
@@ -101,8 +105,9 @@ class GameSession(Session):
 
     def press(self, key: str) -> bool:
         """A steering key takes the clock to the present, wherever it had been put, and sets it going."""
-        mine = [hands for hands in self.race.hands if hands.press(key)]
-        if mine and not self.race.loading:
+        lately = self.race.live or time.monotonic() < self._live_at + GRACE_SECONDS
+        mine = [hands for hands in self.race.hands if lately and hands.press(key)]
+        if mine and self.race.live and not self.race.loading:
             if self.playback.step < ready(self.arena) - NEAR:
                 self.playback.seek(ready(self.arena))
             self.play()
@@ -127,6 +132,7 @@ class GameSession(Session):
     def update(self, seconds: float) -> bool:
         playback, live = self.playback, self.race.live
         if live:
+            self._live_at = time.monotonic()
             playback.speed = min(playback.speed, self.arena.game.pace)
         changed = self._advance(seconds)
         self._steering &= playback.playing

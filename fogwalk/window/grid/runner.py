@@ -3,10 +3,11 @@
 import contextlib
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
 from contextlib import ExitStack, closing
 
 import numpy as np
+from numpy.typing import NDArray
 
 from agents.spec import AgentSpec
 from fogwalk import roster
@@ -33,7 +34,7 @@ class Runner:
     def __init__(
         self, grid: GridMap, spec: AgentSpec, recording: Recording | None, config: Config, agents: ExitStack
     ) -> None:
-        self.grid, self.spec, self.recording, self._agents = grid, spec, recording, agents
+        self.recording, self._agents = recording, agents
         self.agent = self._build(spec) if spec.policy != "human" else None
         live = self.agent is not None and recording is None
         limit = step_limit(self.agent, grid.shape, config.max_steps) if self.agent and live else NO_LIMIT
@@ -49,7 +50,6 @@ class Runner:
         self._replans = self._effort()
         self._pending = [(int(self.episode.known.position[0]), NOT_GIVEN, NOT_GIVEN, self._replans)]
         self._logged = 0
-        self._inspection: tuple[Episode, Agent] | None = None
 
     def _build(self, spec: AgentSpec) -> Agent:
         return self._agents.enter_context(closing(spec.build()))
@@ -96,14 +96,22 @@ class Runner:
             known, first, row_col(known, steps[:, 0]), steps[:, 1:], self.outcome, self._replans, fault
         )
 
-    def explain(self, request: Explain) -> Explanation:
-        """A second agent takes up a second episode at that step, so the race itself is not disturbed."""
+
+class Inspector:
+    """A second agent takes up a second episode at any step, so the race itself is not disturbed."""
+
+    def __init__(self, grid: GridMap, spec: AgentSpec, agents: ExitStack) -> None:
+        self.grid, self.spec, self._agents = grid, spec, agents
+        self._inspection: tuple[Episode, Agent] | None = None
+
+    def explain(self, actions: NDArray[np.uint8], request: Explain) -> Explanation:
         if self._inspection is None:
-            self._inspection = Episode(self.grid, self.spec.sensor), self._build(self.spec)
+            agent = self._agents.enter_context(closing(self.spec.build()))
+            self._inspection = Episode(self.grid, self.spec.sensor), agent
         episode, agent = self._inspection
         if request.step < episode.known.steps[0]:
             episode.restart()
-        episode.follow(self.episode.actions[episode.known.steps[0] : request.step])
+        episode.follow(actions[episode.known.steps[0] : request.step])
         if not episode.running:
             return Explanation()
         agent.reset(episode.known, episode.slots)
@@ -140,28 +148,47 @@ def race(
         spec.hybrid,
         explains=spec.policy not in ("human", "user"),
     )
+    with ExitStack() as agents:
+        inspector = Inspector(grid, spec, agents)
+        # On a large map the race's own episode and agents hold hundreds of megabytes, so only its actions stay.
+        actions = yield from _run(inbox, config, grid, spec, recording, inspector)
+        while actions is not None and not isinstance(request := inbox.get(), Cancel):
+            if isinstance(request, Explain):
+                yield Explained(request.step, inspector.explain(actions, request))
+
+
+def _run(
+    inbox: Inbox,
+    config: Config,
+    grid: GridMap,
+    spec: AgentSpec,
+    recording: Recording | None,
+    inspector: Inspector,
+) -> Generator[Chunk | Explained, None, NDArray[np.uint8] | None]:
+    """Return the episode's actions, or None if it was cancelled."""
     turn = contextlib.nullcontext() if spec.policy == "user" else _TURN
     automatic = spec.policy != "human" or recording is not None
     with ExitStack() as agents:
         with turn:
             if not inbox.empty():  # only Cancel is sent before the first chunk
-                return
+                return None
             runner = Runner(grid, spec, recording, config, agents)
         # A first step may have to be compiled, and until then a racer counts as loading.
         if spec.policy in ("human", "user") or runner.outcome != RUNNING:
             yield runner.chunk()
-        while True:
-            if automatic and runner.outcome == RUNNING:
+        while runner.outcome == RUNNING:
+            if automatic:
                 with turn:
                     runner.burst()
                 yield runner.chunk()
-                if inbox.empty() and runner.outcome == RUNNING:
+                if inbox.empty():
                     continue
             request = inbox.get()
             if isinstance(request, Cancel):
-                return
+                return None
             if isinstance(request, Explain):
-                yield Explained(request.step, runner.explain(request))
+                yield Explained(request.step, inspector.explain(runner.episode.actions, request))
             elif isinstance(request, Move) and runner.outcome == RUNNING:
                 runner.step(request.action)
                 yield runner.chunk()
+        return runner.episode.actions.copy()

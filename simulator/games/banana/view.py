@@ -11,7 +11,7 @@ from pygame import Rect, Surface, Vector2
 from simulator.archive import Arrays
 from simulator.drawing.ground import draw_wake
 from simulator.drawing.legend import Key, line_sample
-from simulator.drawing.pen import Pen, smooth, stroke
+from simulator.drawing.pen import Pen, Point, smooth, stroke
 from simulator.drawing.theme import Colour, Theme, mix, rgb
 from simulator.games.banana import rules
 from simulator.games.banana.rules import BLUE, DISTANCE, PER_RAY, RAY_DEGREES, WALL, YELLOW, YELLOWS
@@ -33,9 +33,10 @@ def _banana(side: int, kind: int, lean: int, theme: Theme) -> Surface:
     colour = _peel(theme, kind)
 
     def paint(surface: Surface, size: float) -> None:
-        def arc(bulge: float) -> list[Vector2]:
+        def arc(bulge: float) -> list[Point]:
             curve = (Vector2(0.42 * t, bulge * (1 - t * t) - 0.14) for t in np.linspace(-1, 1, 15).tolist())
-            return [(point.rotate(lean + 180 * (kind == BLUE)) + Vector2(0.5)) * size for point in curve]
+            turned = (point.rotate(lean + 180 * (kind == BLUE)) for point in curve)
+            return [((x + 0.5) * size, (y + 0.5) * size) for x, y in turned]
 
         pygame.draw.circle(surface, (*colour, 36), (size / 2,) * 2, size / 2)
         pygame.draw.polygon(surface, colour, arc(0.47) + arc(0.15)[::-1])
@@ -137,7 +138,7 @@ VIEW = View(
     },
     figures=figures,
     mark="eats a banana",
-    marked=lambda trace, _: _eaten(trace).any(axis=1),
+    marked=lambda trace, _: _eaten(trace).sum(axis=1) > 0,
     keys=(rules.TURN_LEFT, rules.FORWARD, rules.TURN_RIGHT, rules.BACK),
     coasts=False,
     hints=(

@@ -65,7 +65,10 @@ def _draw_player(pen: Pen, field: Field, scene: Scene, seat: int) -> None:
         pygame.draw.polygon(pen.surface, colour, [base + way.rotate(turn) * size for turn in (-90, 0, 90)])
     size = min(round(radius / pen.scale), 22)
     if size >= 7:
-        pen.text(str(mass), (centre.x, centre.y), ink_on(colour), size, bold=True, anchor="center")
+        label = (
+            Rect(0, 0, radius * 1.1, radius * 0.9).move_to(center=centre).clamp(field.rect)
+        )  # at a wall too
+        pen.text(str(mass), label.center, ink_on(colour), size, bold=True, anchor="center")
 
 
 def draw(pen: Pen, field: Field, scene: Scene) -> None:
