@@ -22,7 +22,7 @@ class Encoding(ABC):
     shapes: dict[str, tuple[int, ...]]  # of one state's inputs
     outputs = 4
     transpose = False
-    blank = 0.0  # what the inputs hold where there is nothing to see
+    standard: NDArray[np.float32] | None = None  # a centre and a unit that a Q-network rescales inputs by
 
     @abstractmethod
     def write(self, known: Knowledge, slots: Slots, out: Sequence[NDArray[np.float32]]) -> None:

@@ -78,7 +78,7 @@ class Picture(RightOrDown):
     A smaller map is padded with black. On a larger one the picture slides with the agent until the goal fits.
     """
 
-    blank = 1.0
+    standard = np.ones(2, np.float32)  # white becomes zero
 
     def __init__(self) -> None:
         self.shapes = {"picture": (SIDE, SIDE, 3)}

@@ -36,11 +36,8 @@ class GridTask(Task):
         self.practice_steps, self.max_steps = limits
         self.network = NetworkSettings.model_validate({"inputs": settings.inputs, "dense": settings.dense})
         self.encoding = encoding_for(self.network, sensor)
-        self.shapes, self.actions, self.blank = (
-            self.encoding.shapes,
-            self.encoding.outputs,
-            self.encoding.blank,
-        )
+        self.shapes, self.actions = self.encoding.shapes, self.encoding.outputs
+        self.standard = self.encoding.standard
         self.fatal = isinstance(self.encoding, RightOrDown)
         shapes = [ground.shape for ground in supply.grounds]
         if settings.environments * max(map(prod, shapes)) * BYTES_PER_CELL > MAX_WORLD_BYTES:

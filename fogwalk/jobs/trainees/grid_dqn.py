@@ -28,7 +28,7 @@ def _check(name: str, config: Config) -> None:
         raise InputError(
             f"The inputs '{settings.inputs}' show cells that {name} cannot sense. Set dqn.inputs to scout."
         )
-    for key, usual in (("frames", 1), ("previous_action", False), ("hold", 1)):
+    for key, usual in (("frames", 1), ("previous_action", False), ("hold", 1), ("step_reward", True)):
         if getattr(settings, key) != usual:
             raise InputError(f"dqn.{key} is for the games, not the grid. Leave it at {str(usual).lower()}.")
 
