@@ -1,11 +1,13 @@
 """TensorFlow and Keras, imported without their banners. Training code takes them from here."""
 
+import gc
 import logging
 import os
+import sys
 import tempfile
 import warnings
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -18,7 +20,26 @@ os.environ.setdefault(
 )  # off by default on some processors; convolutions gain sevenfold
 os.environ.setdefault("TF_FORCE_GPU_ALLOW_GROWTH", "true")
 
-with quiet():
+# TensorFlow and Keras import these if they are installed, for audio, galleries, and inputs that we never give.
+_UNUSED = ("scipy.signal", "scipy.sparse", "matplotlib.pyplot", "matplotlib", "pandas")
+
+
+@contextmanager
+def _lean_imports() -> Iterator[None]:
+    """Hide those libraries, and spare the collector its passes over objects that will all stay."""
+    hidden = dict.fromkeys(name for name in _UNUSED if name not in sys.modules)
+    sys.modules.update(hidden)  # type: ignore[arg-type]
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.freeze()
+        gc.enable()
+        for name in hidden:
+            del sys.modules[name]
+
+
+with quiet(), _lean_imports():
     import keras
     import tensorflow as tf
 
@@ -33,7 +54,7 @@ def start(threads: int, seed: int) -> None:
         tf.config.threading.set_intra_op_parallelism_threads(threads)
         tf.config.threading.set_inter_op_parallelism_threads(1)
     with quiet():  # finding devices and first using the compiler each print a notice
-        tf.function(tf.square, jit_compile=True)(tf.zeros(1))
+        tf.function(tf.square, jit_compile=True, autograph=False)(tf.zeros(1))
     keras.utils.set_random_seed(seed % 2**32)
 
 

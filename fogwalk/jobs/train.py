@@ -14,8 +14,10 @@ from fogwalk.jobs.pieces import MapFlags
 from fogwalk.jobs.runs import Output, claimed, settings_of, versions
 from fogwalk.jobs.trainees import Trainee, trainee_for
 from fogwalk.jobs.workers import core_count
-from fogwalk.reports.curves import describe_round, plot_curves
+from fogwalk.reports.rounds import describe_round
 from simulator.files import write_text
+
+_PLOT_SECONDS = 30  # of training between drawings of the curves; the first one also loads Matplotlib
 
 
 def _record(history: list[Figures], folder: Path) -> None:
@@ -24,8 +26,15 @@ def _record(history: list[Figures], folder: Path) -> None:
     writer.writeheader()
     writer.writerows(history)
     write_text(folder / "history.csv", text.getvalue())
-    plot_curves(history, folder / "curves.png")
     console.say(describe_round(history[-1]))
+    before = history[-2]["seconds"] if len(history) > 1 else 0
+    if (
+        history[-1]["seconds"] // _PLOT_SECONDS > before // _PLOT_SECONDS
+        or len(history) == history[-1]["rounds"]
+    ):
+        from fogwalk.reports.curves import plot_curves
+
+        plot_curves(history, folder / "curves.png")
 
 
 def train(name: str, config: Config, flags: MapFlags, data: Path | None, output: Output) -> Any:
