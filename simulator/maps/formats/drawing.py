@@ -42,17 +42,14 @@ class Drawing:
         gaps = border_gaps(self.walls)
         if gaps is not None and len(gaps) == 2:
             return gaps[0], gaps[1]
-        flat, cols = self.walls.ravel(), self.walls.shape[1]
-        return divmod(int(flat.argmin()), cols), divmod(flat.size - 1 - int(flat[::-1].argmin()), cols)
+        free = marked(~self.walls)
+        return free[0], free[-1]
 
 
 def marked(mask: Mask) -> list[Cell]:
     """The first and the last cell of `mask`: enough to tell none, one and several apart."""
-    if not mask.any():
-        return []
-    flat = mask.ravel()
-    places = {int(flat.argmax()), flat.size - 1 - int(flat[::-1].argmax())}
-    return [divmod(place, mask.shape[1]) for place in sorted(places)]
+    rows = np.flatnonzero(mask.any(axis=1)).tolist()
+    return sorted({(rows[end], int(np.flatnonzero(mask[rows[end]])[end])) for end in (0, -1) if rows})
 
 
 def border_gaps(walls: Mask) -> list[Cell] | None:

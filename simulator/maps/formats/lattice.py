@@ -53,12 +53,17 @@ def bounds(mask: Mask) -> Box | None:
     return (slice(rows[0], rows[-1] + 1), slice(cols[0], cols[-1] + 1)) if rows.size else None
 
 
+def tally(mask: Mask, axis: int) -> NDArray[np.intp]:
+    """As `mask.sum(axis)`, but added up in 16 bits, which hold any picture's side and are faster."""
+    return mask.view(np.uint8).sum(axis, np.uint16).astype(np.intp)
+
+
 def sample(pixels: Mask, lattice: Lattice) -> Mask:
-    return pixels[lattice[0].centres()][:, lattice[1].centres()]
+    return pixels.take(lattice[0].centres(), 0).take(lattice[1].centres(), 1)
 
 
 def edge_profiles(mask: Mask) -> tuple[Profile, Profile]:
-    down, across = (mask[1:] != mask[:-1]).sum(axis=1), (mask[:, 1:] != mask[:, :-1]).sum(axis=0)
+    down, across = tally(mask[1:] != mask[:-1], 1), tally(mask[:, 1:] != mask[:, :-1], 0)
     return np.pad(down.astype(float), 1), np.pad(across.astype(float), 1)
 
 
@@ -144,13 +149,14 @@ def accounts_for(lattice: Lattice, tone: NDArray[np.uint8], ignored: Mask, crisp
     faults = 0
     for wall in (True, False):
         near = cells == wall
-        for index, (axis, span) in enumerate(zip(lattice, spans, strict=True)):
+        for index in (1, 0):  # rows last, when there is most to copy, since they are copied whole
+            axis, span = lattice[index], spans[index]
             near = near.take(axis.cell_of(span, -reach), index) | near.take(axis.cell_of(span, reach), index)
         stray = (blocked == wall) & ~near & ~ignored
         tinted = tone > 40 if wall else tone < 215
         cover, whole = (tinted | ignored)[inked], 0.995 if crisp else 0.97
-        stray[_ruled(lattice[0], spans[0], inked[0], cover.mean(axis=1) > whole)] = False
-        stray[:, _ruled(lattice[1], spans[1], inked[1], cover.mean(axis=0) > whole)] = False
+        stray[_ruled(lattice[0], spans[0], inked[0], tally(cover, 1) / cover.shape[1] > whole)] = False
+        stray[:, _ruled(lattice[1], spans[1], inked[1], tally(cover, 0) / cover.shape[0] > whole)] = False
         faults += int(np.count_nonzero(stray))
     return faults <= (0 if crisp else 0.3 * pitch**2 + 0.0005 * tone.size)
 

@@ -27,7 +27,7 @@ def read_npy(path: Path, invert: bool) -> Drawing:
             f"it holds {array.dtype.name} of shape {array.shape}. Save a two-dimensional array of 0 and 1."
         )
     check_size(*array.shape)
-    ones, zeros = np.asarray(array == 1), np.asarray(array == 0)
+    ones, zeros = (np.asarray(array == array.dtype.type(value)) for value in (1, 0))
     if others := marked(~(ones | zeros)):
         row, col = others[0]
         raise InputError(f"cell {row},{col} is {array[row, col]}. Use 0 for floor and 1 for walls.")

@@ -8,7 +8,7 @@ import numpy as np
 from simulator.errors import InputError
 from simulator.maps.formats import lattice as lattices
 from simulator.maps.formats.drawing import Drawing, Mask, border_gaps, marked
-from simulator.maps.formats.lattice import Axis, Box, Lattice, bounds, sample, spanning
+from simulator.maps.formats.lattice import Axis, Box, Lattice, bounds, sample, spanning, tally
 from simulator.maps.formats.pixels import load_pixels
 from simulator.maps.formats.scene import Scene, interpret, is_spot, without_mat
 from simulator.maps.gridmap import MAX_SIDE, Cell, check_size
@@ -97,7 +97,7 @@ def _find_at(scene: Scene, level: int, crisp: bool) -> Lattice | None:
 def _frame(scene: Scene) -> Box | None:
     """The inside of a plot's axes, without its ticks and title: the span of the longest lines of ink."""
     ink = scene.tone > 127
-    down, across = ink.sum(axis=1), ink.sum(axis=0)
+    down, across = tally(ink, 1), tally(ink, 0)
     box = bounds(np.outer(down > 0.85 * down.max(), across > 0.85 * across.max()))
     if box is None or ink[box].shape == ink.shape or min(ink[box].shape) < max(50, 0.25 * min(ink.shape)):
         return None

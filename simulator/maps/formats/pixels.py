@@ -25,6 +25,11 @@ class Pixels(NamedTuple):
     note: str  # the PNG text that `write_map` leaves
 
 
+def looked_up(table: NDArray, levels: NDArray[np.uint8]) -> NDArray:
+    """As `table[levels]` for 256 entries of a byte each, without NumPy's eight bytes for every index."""
+    return np.frombuffer(bytearray(levels.data).translate(table.tobytes()), table.dtype).reshape(levels.shape)
+
+
 def load_pixels(path: Path) -> Pixels:
     check_file(path)
     with path.open("rb") as file, warnings.catch_warnings(action="ignore"):
@@ -55,5 +60,7 @@ def _decode(image: Image.Image) -> Pixels:
         white_page = Image.new("RGB", image.size, "white")
         white_page.paste(image, mask=alpha)
         image = white_page
-    bands = image.convert("L" if image.mode in ("1", "L") else "RGB").split()
+    if image.mode not in ("L", "RGB"):
+        image = image.convert("L" if image.mode == "1" else "RGB")
+    bands = image.split()
     return Pixels(np.stack([np.asarray(band) for band in bands]), opaque, note)

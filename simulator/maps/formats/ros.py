@@ -7,7 +7,7 @@ import yaml
 
 from simulator.errors import InputError
 from simulator.maps.formats.drawing import Drawing
-from simulator.maps.formats.pixels import load_pixels
+from simulator.maps.formats.pixels import load_pixels, looked_up
 from simulator.maps.formats.source import naming, quoted, read_text
 from simulator.maps.gridmap import check_size
 
@@ -61,7 +61,8 @@ def read_ros(path: Path, invert: bool) -> Drawing:
     blocked = occupancy >= free
     if mode == "trinary" and not negate:
         blocked[UNKNOWN_GREY] = True  # ROS 2 saves free_thresh 0.25, which would make it floor
-    walls = blocked[pixels.channels.sum(axis=0, dtype=np.uint16) // len(pixels.channels)]
+    grey = pixels.channels.sum(axis=0, dtype=np.uint16) // len(pixels.channels)
+    walls = looked_up(blocked, grey.astype(np.uint8))
     if pixels.opaque is not None:
         walls |= ~pixels.opaque
     return Drawing(walls ^ invert)

@@ -6,8 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from simulator.maps.formats.drawing import Mask
-from simulator.maps.formats.lattice import Box, bounds
-from simulator.maps.formats.pixels import Pixels
+from simulator.maps.formats.lattice import Box, bounds, tally
+from simulator.maps.formats.pixels import Pixels, looked_up
 
 HUE_LEAD = 50  # how far one channel must exceed the other two for a pixel to be red, green or blue
 
@@ -39,8 +39,8 @@ def without_mat(pixels: Pixels) -> NDArray[np.uint8]:
         channels = channels[:, box[0], box[1]] if np.ptp(channels[0][box]) > 127 else channels
     unlike = np.zeros(channels.shape[1:], np.bool_)
     for channel in channels:
-        unlike |= np.abs(channel.astype(np.int16) - channel[0, 0]) > 16
-    down, across = unlike.sum(axis=1), unlike.sum(axis=0)  # majorities, since JPEG speckles a margin
+        unlike |= (channel < int(channel[0, 0]) - 16) | (channel > int(channel[0, 0]) + 16)
+    down, across = tally(unlike, 1), tally(unlike, 0)  # majorities, since JPEG speckles a margin
     box = bounds(np.outer(down > 0.7 * down.max(), across > 0.7 * across.max()))
     if box is None or unlike[[0, -1]].mean() > 0.5 or unlike[:, [0, -1]].mean() > 0.5:
         return channels
@@ -61,17 +61,17 @@ def interpret(channels: NDArray[np.uint8], invert: bool) -> Scene:
             (start, blue, (red, green)),
             (goal, green, (red, blue)),
         ):
-            hue = lead.astype(np.int16) - np.maximum(*others) > HUE_LEAD
+            hue = lead - np.minimum(lead, np.maximum(*others)) > HUE_LEAD
             count = np.count_nonzero(hue)
             if count and (count <= max(4, hue.size // 12) or is_spot(hue) or _is_rare(hue, light)):
                 end |= hue  # else it is the colour of the walls or of the floor
     markers = start | goal
-    plain = light[~markers]
+    plain = light[~markers] if markers.any() else light
     low, high = (int(plain.min()), int(plain.max())) if plain.size else (0, 255)
     if high - low < 64:  # one shade
         low, high = 0, 255
     shades = np.interp(np.arange(256), (low, high), (0, 255) if invert else (255, 0)).round()
-    tone = shades.astype(np.uint8)[light]
+    tone = looked_up(shades.astype(np.uint8), light)
     tone[markers] = 0
     return Scene(tone, start, goal)
 

@@ -36,9 +36,9 @@ def to_codes(rows: list[Line]) -> Codes:
 
 
 def any_of(codes: Codes, characters: str) -> Mask:
-    found = np.zeros(codes.shape, np.bool_)
+    found, same = np.zeros(codes.shape, np.bool_), np.empty(codes.shape, np.bool_)
     for code in characters.encode():
-        found |= codes == code
+        found |= np.equal(codes, code, out=same)
     return found
 
 

@@ -40,8 +40,10 @@ def symbols_of(text: str, separator: str, spellings: Spellings) -> str:
     """One character for each field of a row."""
     # Fields of equal width that differ only in their digit need no splitting: 0,1 and 0, 1 and 0.0,1.0.
     if layout := re.match(rf"[01]((?:\.0*(?:e\+00)?)?)({re.escape(separator)} ?)", text):
-        filler, digits = layout[1] + layout[2], text[:: layout.end()]
-        if not digits.strip("01") and filler.join(digits) + layout[1] == text:
+        width, whole = layout.end(), text + layout[2]
+        digits = text[::width]
+        filled = (whole[at::width] == whole[at] * len(digits) for at in range(1, width))
+        if len(whole) == width * len(digits) and not digits.encode().translate(None, b"01") and all(filled):
             return digits
     return "".join(map(spellings.__getitem__, split(text, separator)))
 
@@ -77,11 +79,11 @@ def table_rows(lines: list[Line], separator: str) -> list[Line]:
     if _are_labels(labels, "".join(row.text[left] for row in rows), corner):
         left += 1
     for row in rows:
-        if bad := re.compile(f"[{EMPTY}{UNKNOWN}]").search(row.text, left):
-            word = field(row, bad.start())
+        if (bad := row.text.replace(EMPTY, UNKNOWN).find(UNKNOWN, left)) >= 0:
+            word = field(row, bad)
             fault = f"{quoted(word)} is not a cell" if word else "the cell is empty"
             raise InputError(
-                f"line {row.number}, column {bad.start() + 1}: {fault}. "
+                f"line {row.number}, column {bad + 1}: {fault}. "
                 "Use 0 for floor, 1 for walls, and S and G for the ends."
                 + " If it belongs to a header or an index, delete that."
                 * (word == "2")

@@ -13,6 +13,7 @@ from simulator.maps.formats.table import CELLS, SEPARATORS, SPACES, Spellings, s
 
 HEAD_CHARS = 4096  # the kind of a file shows this early
 WORD = re.compile(r"[^\W\d_]{3,}")
+PLAIN_CELLS = f"01.#% {SEPARATORS}".encode()
 
 
 def read_text_map(path: Path, invert: bool) -> Drawing:
@@ -72,6 +73,8 @@ def _cells(lines: list[Line]) -> list[Line]:
 
 def _has_word(text: str) -> bool:
     """Whether the line begins with prose: three different letters in a row that are not all ends."""
+    if not text[:200].encode().translate(None, PLAIN_CELLS):  # as in most rows; far quicker than the pattern
+        return False
     words = (word.upper() for word in WORD.findall(text[:200]))
     return any(
         len(set(word)) > 2
