@@ -109,6 +109,13 @@ class Button(UIButton):
             setattr(self, f"{state}_image_positions", [(0.5, 0.5)])
         super().rebuild()
 
+    def kill(self) -> None:
+        """Its pictures go at once: the button is in reference cycles, and a dialog's come to megabytes."""
+        super().kill()
+        self.image = self.drawable_shape = None
+        for state in _STATES:
+            setattr(self, f"{state}_images", [])
+
     def show_state(self, face: Face | None = None, selected: bool = False, enabled: bool = True) -> None:
         changed = face is not None and face != self.face
         if face and changed:

@@ -31,6 +31,7 @@ class GameSession(Session):
         named = [
             source for r in launch.game_recordings for source in r.sources
         ] or launch.config.window.agents
+        named = [*named, *named[-1:] * (-len(named) % self._seats)]  # the settings may leave a seat empty
         super().__init__(desk, launch.config, named, most * self._seats)
         self.viewing = Viewing(set(overlays_of(load_view(game.name))))
         self._steering = False  # the clock asks the people for moves
