@@ -2,19 +2,20 @@
 
 import argparse
 import atexit
-import errno
 import gc
 import io
 import os
 import re
 import sys
 from collections.abc import Sequence
+from contextlib import suppress
 from difflib import get_close_matches
 from pathlib import Path
 from typing import NoReturn
 
 from fogwalk import __version__
-from simulator.errors import InputError
+from fogwalk.terminal import plain, write
+from simulator.errors import InputError, file_trouble
 
 MAX_EPISODES = 10**9
 
@@ -51,7 +52,7 @@ def _cell(text: str) -> tuple[int, int]:
 
 
 def _path(text: str) -> Path:
-    return Path(text).expanduser()
+    return Path(os.path.expanduser(text))  # noqa: PTH111  (Path's own raises on a name such as ~maze.txt)
 
 
 def parser() -> argparse.ArgumentParser:
@@ -107,8 +108,9 @@ def parser() -> argparse.ArgumentParser:
     return main
 
 
-def _fail(message: str, status: int) -> int:
-    print("fogwalk: " + re.sub(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]", "?", message), file=sys.stderr)
+def _fail(error: BaseException, message: str, status: int) -> int:
+    with suppress(OSError):
+        write(sys.stderr, plain(" ".join(["fogwalk:", message, *getattr(error, "__notes__", ())])) + "\n")
     return status
 
 
@@ -119,19 +121,19 @@ def main(argv: Sequence[str] | None = None) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # a pipe may not hold every letter of a name
     try:
-        flags = parser().parse_args(words)
-        from fogwalk.commands import run
+        try:
+            flags = parser().parse_args(words)
+            if flags.headless:  # loading makes some 200,000 objects and no garbage, so collect less often
+                gc.set_threshold(200_000, 2, 2)
+            from fogwalk.commands import run
 
-        run(flags, words)
+            run(flags, words)
+        finally:
+            write(sys.stdout, "")  # what argparse printed: flushing it at exit would fail with a traceback
     except InputError as error:
-        return _fail(str(error), 2)
+        return _fail(error, str(error), 2)
     except KeyboardInterrupt as interrupt:
-        return _fail(f"Interrupted. {interrupt}".strip(), 130)
+        return _fail(interrupt, "Interrupted.", 130)
     except OSError as error:
-        remedy = (
-            "Free some space and go on with --resume"
-            if error.errno == errno.ENOSPC
-            else "Check the path and its permissions"
-        )
-        return _fail(f"{error.filename or 'A file'}: {error.strerror or error}. {remedy}.", 2)
+        return _fail(error, file_trouble(error), 2)
     return 0

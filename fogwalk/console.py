@@ -3,27 +3,57 @@
 import os
 import re
 import shlex
-import subprocess
+import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from typing import Any
 
 from rich import progress as bars
 from rich.console import Console
 
-out = Console(markup=False, highlight=False, emoji=False, soft_wrap=True)
-err = Console(markup=False, highlight=False, emoji=False, soft_wrap=True, stderr=True)
+from fogwalk.terminal import plain, write
 
 MAX_NOTES = 25
 
 
-def plain(text: object) -> str:
-    """Users' text with no control codes left to act on a terminal."""
-    return re.sub(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]", "?", str(text))
+class _Stream:
+    """`sys.stdout` or `sys.stderr`, whatever it is at the time, written to as `write` does."""
+
+    def __init__(self, name: str) -> None:
+        self._name = name
+
+    def __getattr__(self, attribute: str) -> Any:
+        return getattr(getattr(sys, self._name), attribute)
+
+    def write(self, text: str) -> None:
+        write(getattr(sys, self._name), text)
+
+    def flush(self) -> None:
+        """Every write is flushed."""
+
+
+def _console(name: str) -> Console:
+    stream: Any = _Stream(name)
+    return Console(file=stream, markup=False, highlight=False, emoji=False, soft_wrap=True)
+
+
+out, err = _console("stdout"), _console("stderr")
+
+
+def _for_windows(word: str) -> str:
+    """`subprocess.list2cmdline` would leave & ( ) and ; bare, and both of its shells act on them."""
+    if re.fullmatch(r"[\w+=:,./\\-]+", word):
+        return word
+    return '"' + re.sub(r'(\\+)(?="|$)', r"\1\1", word).replace('"', '\\"') + '"'
+
+
+def quoted(*words: str) -> str:
+    """For this system's shell."""
+    return " ".join(map(_for_windows if os.name == "nt" else shlex.quote, words))
 
 
 def command(*words: str) -> str:
-    """A `fogwalk` command, quoted for this system's shell."""
-    return (subprocess.list2cmdline if os.name == "nt" else shlex.join)(["fogwalk", *words])
+    return quoted("fogwalk", *words)
 
 
 def note(text: str) -> None:

@@ -2,7 +2,6 @@
 
 import json
 import zipfile
-import zlib
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
@@ -28,11 +27,14 @@ def load_arrays(path: Path, remedy: str) -> Arrays:
         with zipfile.ZipFile(path) as archive:
             if sum(member.file_size for member in archive.infolist()) > MAX_BYTES:
                 raise InputError(f"{path} unpacks to over 2 GB, which no file of Fogwalk's does. {remedy}")
-        with np.load(path, allow_pickle=False) as arrays:
-            return dict(arrays)
-    except InputError:
+        with path.open("rb") as file, np.load(file, allow_pickle=False) as stored:
+            arrays = dict(stored)
+        if any(array.dtype.kind not in "biuf" for array in arrays.values()):
+            raise TypeError
+        return arrays
+    except (InputError, PermissionError):
         raise
-    except (OSError, ValueError, EOFError, MemoryError, RuntimeError, zipfile.BadZipFile, zlib.error):
+    except Exception:  # each decompressor has its own, and NumPy passes on what Python makes of a bad header
         raise InputError(f"{path} is missing, cut off or damaged. {remedy}") from None
 
 
@@ -41,7 +43,10 @@ def as_array(document: Any) -> NDArray[np.uint8]:
 
 
 def as_document(array: NDArray) -> Any:
-    return json.loads(array.tobytes())
+    try:
+        return json.loads(array.tobytes())
+    except RecursionError:
+        raise ValueError("it is nested too deeply") from None
 
 
 def prefixed(prefix: str, arrays: Mapping[str, NDArray]) -> Arrays:

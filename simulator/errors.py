@@ -1,5 +1,6 @@
 """The errors that Fogwalk raises on purpose."""
 
+import errno
 from collections.abc import Iterable
 from difflib import get_close_matches
 
@@ -10,6 +11,13 @@ class InputError(ValueError):
 
 class CancelledError(Exception):
     """The caller asked a job to stop."""
+
+
+def file_trouble(error: OSError) -> str:
+    """The system's complaint, with its place and a remedy."""
+    full = error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+    remedy = "Free some space" if full else "Check the path and its permissions"
+    return f"{error.filename or 'A file'}: {error.strerror or error}. {remedy}."
 
 
 def suggestion(word: str, choices: Iterable[str]) -> str:

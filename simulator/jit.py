@@ -6,9 +6,11 @@ file of ours that it imports, so a change to a helper or a constant elsewhere st
 
 import hashlib
 import os
+import pickle
 import re
+import sys
 import tempfile
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
@@ -17,26 +19,40 @@ from typing import Any, TypeVar, cast
 import numba
 import numpy as np
 import platformdirs
-from numba.core import caching
+from numba.core import serialize
+from numba.core.caching import NullCache
+from numba.core.compiler import CompileResult
 from numba.core.runtime import rtsys
 from numba.extending import register_jitable
 
-_ROOT = Path(__file__).resolve().parent.parent
-_IMPORT = re.compile(r"^from ((?:simulator|agents)[\w.]*) import", re.MULTILINE)
+from simulator.files import write_bytes
 
-wide = cast(
-    Callable[[Any], int], np.int64
-)  # in a kernel: as a 64-bit integer, so that one compilation serves
+_ROOT = Path(__file__).resolve().parent.parent
+_IMPORT = re.compile(r"^from ((?:simulator|agents)[\w.]*) import ([\w, ]*)", re.MULTILINE)
+
+# In a kernel: as a 64-bit integer, so that one compilation serves.
+wide = cast(Callable[[Any], int], np.int64)
 
 Function = TypeVar("Function", bound=Callable[..., Any])
+
+
+def _digest(text: str) -> str:
+    return hashlib.sha256(text.encode()).hexdigest()[:16]
+
+
+def _imported(source: str) -> Iterator[str]:
+    for module, names in _IMPORT.findall(source):
+        yield module
+        for name in names.split(", "):
+            if name.islower() and _ROOT.joinpath(*module.split("."), f"{name}.py").is_file():
+                yield f"{module}.{name}"
 
 
 @cache
 def _fingerprint(module: str) -> str:
     path = _ROOT.joinpath(*module.split("."))
     source = (path / "__init__.py" if path.is_dir() else path.with_suffix(".py")).read_text("utf-8")
-    parts = [source, *(_fingerprint(name) for name in _IMPORT.findall(source))]
-    return hashlib.sha256("".join(parts).encode()).hexdigest()[:16]
+    return _digest(source + "".join(map(_fingerprint, _imported(source))))
 
 
 def cache_folder() -> Path:
@@ -51,38 +67,32 @@ def can_cache() -> bool:
     return False
 
 
-class _Locator(caching.UserProvidedCacheLocator):
-    """One place and no other: Numba's next choices are inside the package, and then an exception."""
+class _Cache(NullCache):
+    """One file for each kernel, signature and processor. One that cannot be read or written costs only time.
 
-    def __init__(self, function: Callable[..., Any], file: str) -> None:
-        super().__init__(function, file)
+    Numba's own numbers its files in an index. After a kill, a full disk or two first runs at once, that can
+    lead to the machine code of another signature.
+    """
+
+    def __init__(self, function: Callable[..., Any]) -> None:
         self._folder = cache_folder() / f"{numba.__version__}-{_fingerprint(function.__module__)}"
+        self._name = function.__name__
 
-    def get_cache_path(self) -> str:
-        return str(self._folder)
-
-    @classmethod
-    def from_function(cls, function: Callable[..., Any], file: str) -> "_Locator":
-        return cls(function, file)
-
-
-class _Located(caching.CompileResultCacheImpl):
-    _locator_classes = (_Locator,)
-
-
-class _Cache(caching.FunctionCache):
-    """A cache that cannot be read or written costs time, and nothing else."""
-
-    _impl_class = _Located
+    def _path(self, signature: Any, codegen: Any) -> Path:
+        key = repr((signature, codegen.magic_tuple(), sys.implementation.cache_tag))
+        return self._folder / f"{self._name}-{_digest(key)}.nbc"
 
     def load_overload(self, signature: Any, context: Any) -> Any:
         rtsys.initialize(context)  # all that machine code needs; Numba would import its whole compiler here
-        with suppress(OSError):
-            return self._load_overload(signature, context)
+        with suppress(OSError, EOFError, pickle.UnpicklingError):
+            parts = pickle.loads(self._path(signature, context.codegen()).read_bytes())
+            return CompileResult._rebuild(context, *parts)
 
     def save_overload(self, signature: Any, compiled: Any) -> None:
-        with suppress(OSError):
-            super().save_overload(signature, compiled)
+        if not compiled.library.has_dynamic_globals:  # addresses in this process
+            with suppress(OSError):
+                self._folder.mkdir(parents=True, exist_ok=True)
+                write_bytes(self._path(signature, compiled.codegen), serialize.dumps(compiled._reduce()))
 
 
 def _compile(function: Function, **options: Any) -> Function:

@@ -5,49 +5,73 @@ import random
 import subprocess
 import sys
 import time
+from collections import Counter
+from contextlib import suppress
 from pathlib import Path
 
 import pytest
 from reference import ROOT
-
-from agents.networks.model import load_model
+from whole import JOBS, MAIN, assert_same_run, opened
 
 pytestmark = pytest.mark.slow
 
-MAIN = [sys.executable, str(ROOT / "main.py"), "--headless"]
+KILLS = 20
+LONGER = {  # for these to have several pieces; of two equal flags, the later counts
+    "collect": ["--collect", "20000", "--size", "50", "--workers", "2"],
+    "grid": ["--eval", "10000", "--size", "50", "--workers", "2"],
+    "game": ["--eval", "1500"],
+}
 
 
-def kill_until_done(words, folder, longest):
-    rng, kills = random.Random(0), 0
+def work_in(folder):
+    """When each file was written, but for the JSON that a job writes before it has imported everything."""
+    times = {}
+    with suppress(FileNotFoundError):
+        for path in folder.rglob("*.*"):
+            if path.suffix != ".json":
+                times[path] = path.stat().st_mtime_ns
+    return times
+
+
+def at_work(words, folder):
+    """Start or resume the job, and wait until it writes."""
+    before = set(work_in(folder).items())
+    words = [*MAIN, *words, "--out", folder, "--resume"]
+    process = subprocess.Popen(words, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE)
+    while process.poll() is None and set(work_in(folder).items()) <= before:
+        time.sleep(0.02)
+    return process
+
+
+@pytest.mark.parametrize("name", ["collect", "grid", "game", "imitator", "q-learner", "tune"])
+def test_a_job_killed_at_random_moments(tmp_path, name):
+    """A run that gets to its end is checked, and the remaining kills fall on a new one."""
+    words, rng, counts = [*JOBS[name], *LONGER.get(name, [])], random.Random(name), Counter()
+    process, began = at_work(words, tmp_path / "whole"), time.monotonic()
+    said, working = process.communicate()[1], time.monotonic() - began
+    assert process.returncode == 0, said
     while True:
-        with subprocess.Popen(
-            [*MAIN, *words, "--out", folder, "--resume"], stdout=subprocess.DEVNULL
-        ) as process:
-            try:
-                assert process.wait(rng.uniform(0.3, 1) * longest * (1 + kills / 4)) == 0
-                return kills
-            except subprocess.TimeoutExpired:
-                process.kill()
-                kills += 1
-
-
-def timed(words, folder):
-    began = time.monotonic()
-    subprocess.run([*MAIN, *words, "--out", folder], check=True)
-    return time.monotonic() - began
-
-
-def test_an_evaluation_killed_again_and_again(tmp_path):
-    words = ["--eval", "100000", "--agents", "p1-teacher,p2-diagonal"]
-    assert kill_until_done(words, tmp_path / "killed", timed(words, tmp_path / "whole") / 3) > 0
-    assert (tmp_path / "killed/episodes.csv").read_bytes() == (tmp_path / "whole/episodes.csv").read_bytes()
-    assert not list(tmp_path.rglob(".draft-*"))
-
-
-def test_training_killed_again_and_again(tmp_path):
-    words = ["--train", "p1-nn", "--preset", "quick", "--workers", "1", "--set", "train.reinforce_rounds=2"]
-    assert kill_until_done(words, tmp_path / "killed", timed(words, tmp_path / "whole") / 2) > 0
-    assert load_model(tmp_path / "killed").card.scores == load_model(tmp_path / "whole").card.scores
+        process = at_work(words, folder := tmp_path / str(counts["runs"]))
+        if counts["kills"] < KILLS:
+            with suppress(subprocess.TimeoutExpired):
+                process.wait(working * rng.random() ** 3)
+            if counts["kills"] % 2:  # by chance alone, few would fall within a write
+                older = set(folder.rglob(".draft-*"))
+                while process.poll() is None and set(folder.rglob(".draft-*")) <= older:
+                    time.sleep(0.0005)
+            process.kill()
+        said = process.communicate()[1]  # the pipe stays open until any child has ended too
+        assert b"Traceback" not in said and b"fogwalk:" not in said, said
+        if process.returncode:
+            assert counts["kills"] < KILLS, said
+            opened(folder)
+            counts.update({"kills": 1, "that left a draft": any(folder.rglob(".draft-*"))})
+        else:
+            assert_same_run(folder, tmp_path / "whole")
+            counts["runs"] += 1
+            if counts["kills"] == KILLS:
+                break
+    print(name, dict(counts))
 
 
 @pytest.mark.parametrize("source", [str(ROOT), f"git+{ROOT.as_uri()}"], ids=["wheel", "git"])

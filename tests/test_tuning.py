@@ -17,7 +17,7 @@ import psutil
 import pytest
 from reference import ROOT
 from test_cluster import cluster  # noqa: F401
-from test_slow import MAIN, kill_until_done, timed
+from whole import MAIN
 
 import fogwalk
 from agents.training.rounds import Objective
@@ -282,14 +282,6 @@ def test_training_the_best_repeats_its_curve(job):
     history = csv.DictReader(Path("model/history.csv").read_text().splitlines())
     curve = json.loads(Path(f"run/trials/000{best}.json").read_text())["curve"]
     assert [float(row["score"]) for row in history] == curve
-
-
-@pytest.mark.slow
-def test_a_study_killed_again_and_again(tmp_path):
-    words = [*tuning(RATE, trials=2), *BANANA]
-    assert kill_until_done(words, tmp_path / "killed", timed(words, tmp_path / "whole") / 3) > 0
-    assert table(tmp_path / "killed") == table(tmp_path / "whole")
-    assert not list(tmp_path.rglob(".draft-*"))
 
 
 def wait_for(condition):

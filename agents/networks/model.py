@@ -12,6 +12,7 @@ from agents.settings import DQNSettings, NetworkSettings, Section, SensorName
 from simulator.documents import read_stored
 from simulator.errors import InputError
 from simulator.files import write_bytes, write_text
+from simulator.games import GAMES
 
 CARD = "card.yaml"
 WEIGHTS = "model.tflite"
@@ -79,7 +80,11 @@ def load_model(folder: Path, arena: str = "grid") -> Model[Any]:
     remedy = "Copy the model's folder again, or train it again."
     missing = "it holds no finished model. Name the folder that --train wrote, or finish it with --resume."
     fields = read_stored(folder / CARD, 1, missing)
-    if (own := fields.get("arena", "grid")) != arena:
+    if (own := fields.get("arena", "grid")) not in ("grid", *GAMES):
+        raise InputError(
+            f"{folder / CARD} names an arena, {own!r:.60}, that this Fogwalk does not have. {remedy}"
+        )
+    if own != arena:
         raise InputError(
             f"The model in {folder} plays in the {own} arena, not in {arena}. Give --arena {own}."
         )

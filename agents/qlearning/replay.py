@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from simulator.archive import Arrays
 from simulator.jit import helper, kernel
 
 LAST = -1  # in place of an action: an episode's final state, or the newest. Such a row is never drawn.
@@ -112,6 +113,27 @@ class Replay:
             np.zeros(2 << (shape[0] * shape[1] - 1).bit_length()),
             np.ones(1),
         )
+
+    def restore(self, arrays: Arrays) -> None:
+        """The kernels check no bounds, so whatever could lead them astray raises ValueError here."""
+        stored = Rings(*(arrays[name] for name in Rings._fields))
+        if any(
+            (new.shape, new.dtype) != (old.shape, old.dtype)
+            for new, old in zip(stored, self.rings, strict=True)
+        ):
+            raise ValueError("the rings have another shape")
+        tree, actions = stored.tree, stored.actions.ravel()
+        half = len(tree) // 2
+        if not (
+            ((stored.newest >= 0) & (stored.newest < stored.actions.shape[1])).all()
+            and ((actions >= LAST) & (actions < stored.legal.shape[2])).all()
+            and np.array_equal(np.flatnonzero(tree[half:]), np.flatnonzero(actions != LAST))
+            and all(np.isfinite(array).all() and array.min() >= 0 for array in (tree, stored.top_priority))
+            and np.array_equal(tree[1:half], tree[2::2] + tree[3::2])
+        ):
+            raise ValueError("the rings are damaged")
+        for new, old in zip(stored, self.rings, strict=True):
+            old[...] = new
 
     def arrive(self, slots: NDArray[np.int64], inputs: NDArray, legal: NDArray) -> None:
         """These environments' next states: after an action, or at the start of an episode."""

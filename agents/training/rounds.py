@@ -94,6 +94,27 @@ def rollout_scores(batches: Sequence[MapBatch], agent: Agent, max_steps: int | N
     return float(np.concatenate(solved).mean()), float(np.concatenate(steps).mean())
 
 
+def _resumed(course: Course, objective: Objective, arrays: Arrays) -> tuple[list[Figures], Arrays]:
+    """The history and the best weights. The course is left as it stood."""
+    history, best = as_document(arrays["history"]), section("best", arrays)
+    if not 1 <= len(history) <= len(course.stages):
+        raise ValueError("it has another number of rounds")
+    for figures in history:
+        numbers = [
+            figures["seconds"],
+            figures[objective.key],
+            *(figures[key] or 0 for key in history[0] if key != "stage"),
+        ]
+        if len(figures) != len(history[0]) or not all(isinstance(number, int | float) for number in numbers):
+            raise ValueError("a round's figures are damaged")
+    course.restore(section("course", arrays), len(history))
+    if len(history) > course.first_candidate and any(
+        best[str(index)].shape != tuple(weight.shape) for index, weight in enumerate(course.weights)
+    ):
+        raise ValueError("its best weights are another network's")
+    return history, best
+
+
 def run_rounds(
     course: Course, objective: Objective, folder: Path, on_round: Callable[[list[Figures]], None]
 ) -> list[Figures]:
@@ -104,11 +125,13 @@ def run_rounds(
         remedy = "Delete it to train from the beginning."
         arrays = load_arrays(folder / CHECKPOINT, remedy)
         try:
-            history, best = as_document(arrays["history"]), section("best", arrays)
-            course.restore(section("course", arrays), len(history))
-        except (KeyError, ValueError, TypeError):
+            history, best = _resumed(course, objective, arrays)
+            on_round(history)  # it reads the figures that only this kind of training has
+        except InputError:
+            raise
+        except (LookupError, ValueError, TypeError):
             raise InputError(f"{folder / CHECKPOINT} does not fit this training. {remedy}") from None
-        on_round(history)
+        del arrays  # a replay may take a gigabyte
     began = time.perf_counter() - (history[-1]["seconds"] if history else 0)
     for index in range(len(history), len(course.stages)):
         figures = course.run_round(index)

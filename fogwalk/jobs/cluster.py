@@ -33,3 +33,12 @@ def connected(address: str) -> "Iterator[distributed.Client]":
             yield client
         except (distributed.KilledWorker, distributed.client.FutureCancelledError) as error:
             raise InputError(f"The cluster at {address} failed: {error}. Go on with --resume.") from None
+
+
+@contextmanager
+def reaching() -> Iterator[None]:
+    """Dask's lost connections are OSErrors, which would be taken for trouble with a file."""
+    try:
+        yield
+    except OSError as error:
+        raise InputError(f"The cluster failed: {error}. Go on with --resume.") from None

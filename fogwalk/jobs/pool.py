@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Generic, Protocol, TypeVar
 
-from fogwalk.jobs.cluster import connected
+from fogwalk.jobs.cluster import connected, reaching
 from simulator.grid.chunks import chunk_path
 
 Advance = Callable[[int], None]  # told of episodes as they finish
@@ -76,8 +76,8 @@ def _cluster(work: Work, address: str) -> Iterator[_Pool]:
     with connected(address) as client:
         shared = client.submit(_same, work, pure=False)  # as a task, so it outlives any worker that holds it
         yield _Pool(
-            lambda piece: client.submit(_play_afar, shared, piece, pure=False),
-            lambda: max(sum(client.nthreads().values()), 2),
+            reaching()(lambda piece: client.submit(_play_afar, shared, piece, pure=False)),
+            reaching()(lambda: max(sum(client.nthreads().values()), 2)),
             reports=False,
         )
 

@@ -11,12 +11,12 @@ from importlib import metadata
 from pathlib import Path
 from typing import Any
 
-from fogwalk import __version__
+from fogwalk import __version__, console
 from fogwalk.config import Config, training_section
 from fogwalk.roster import RUNS
 from simulator.documents import read_stored
 from simulator.errors import InputError
-from simulator.files import drafts, write_text
+from simulator.files import exclusive, is_empty, remove_drafts, write_text
 
 RUN_FILE = "run.json"
 VERSION = 1
@@ -76,6 +76,12 @@ def latest(name: str) -> Path:
 
 
 def _new_folder(name: str) -> Path:
+    try:
+        RUNS.mkdir(exist_ok=True)
+    except OSError as error:
+        raise InputError(
+            f"{RUNS}/ cannot be made here: {error.strerror}. Give --out a folder elsewhere."
+        ) from None
     stem = f"{name}-{time.strftime('%Y%m%d-%H%M%S')}"
     for attempt in itertools.count(1):
         folder = RUNS / (stem if attempt == 1 else f"{stem}-{attempt}")
@@ -95,42 +101,55 @@ def _difference(old: Any, new: Any, key: str = "") -> str | None:
     return None if old == new else f"{key.removeprefix('settings.')} was {old!s:.70} and is now {new!s:.70}"
 
 
-@contextmanager
-def claimed(name: str, output: Output, job: Mapping[str, Any]) -> Iterator[Path]:
-    """The folder for `job`, which holds all that decides its results. A job that is refused leaves none."""
-    run = json.loads(
-        json.dumps({"format": "fogwalk-run", "version": VERSION, **job, "command": output.command})
-    )
-    if output.folder is None:
-        RUNS.mkdir(exist_ok=True)
-    folder = output.folder or _new_folder(name)
-    if folder.exists() and not folder.is_dir():
-        raise InputError(f"{folder} is a file. Give --out a new or empty folder.")
-    made = output.folder is None or not folder.exists()
-    folder.mkdir(parents=True, exist_ok=True)
-    left_over = drafts(folder)
-    if fresh := set(folder.iterdir()) <= set(left_over):
-        write_text(folder / RUN_FILE, json.dumps(run, indent=2, ensure_ascii=False) + "\n")
+def how_to_resume(folder: Path, *more: str) -> str:
+    return f"To go on, repeat the command with {console.quoted('--out', str(folder), '--resume', *more)}"
+
+
+def _take_up(folder: Path, output: Output, job: Mapping[str, Any]) -> bool:
+    """Begin a run in the folder, or check that it holds this one. Return whether the run is new."""
+    run = {"format": "fogwalk-run", "version": VERSION, **job, "command": output.command}
+    text = json.dumps(run, indent=2, ensure_ascii=False) + "\n"
+    if fresh := is_empty(folder):
+        write_text(folder / RUN_FILE, text)
     elif not output.resume:
         raise InputError(
             f"{folder} is not empty. Give --out a new folder, or add --resume to go on with that run."
         )
-    elif difference := _difference({**read_run(folder), "command": output.command}, run):
+    elif difference := _difference({**read_run(folder), "command": output.command}, json.loads(text)):
         raise InputError(
             f"{folder} holds another job: {difference}. Repeat its flags, or give --out a new folder."
         )
-    for draft in left_over + drafts(folder / "episodes") + drafts(folder / "plots"):
-        draft.unlink()
+    remove_drafts(folder)
+    return fresh
+
+
+@contextmanager
+def claimed(name: str, output: Output, job: Mapping[str, Any]) -> Iterator[Path]:
+    """The folder for `job`, which holds all that decides its results. A job that is refused leaves none."""
+    folder = output.folder or _new_folder(name)
+    if folder.exists() and not folder.is_dir():
+        raise InputError(f"{folder} is a file. Give --out a new or empty folder.")
+    made, fresh = output.folder is None or not folder.exists(), False
+    folder.mkdir(parents=True, exist_ok=True)
     try:
-        yield folder
-    except InputError:
-        if fresh and [path.name for path in folder.iterdir()] == [RUN_FILE]:
-            (folder / RUN_FILE).unlink()
-            if made:
-                folder.rmdir()
+        with exclusive(folder) as free:
+            if not free:
+                made = False
+                raise InputError(
+                    f"{folder} is in use by a running job. Wait for it, or give --out a new folder."
+                )
+            try:
+                fresh = _take_up(folder, output, job)
+                yield folder
+            except InputError:
+                if fresh and is_empty(folder, but=RUN_FILE):
+                    (folder / RUN_FILE).unlink()
+                raise
+    except (KeyboardInterrupt, OSError) as error:
+        if (folder / RUN_FILE).exists():
+            error.__notes__ = [f"Finished work is saved. {how_to_resume(folder)}"]  # not an inner run's
         raise
-    except KeyboardInterrupt as interrupt:
-        interrupt.args = (
-            f"Finished work is saved. To go on, repeat the command with --out {folder} --resume.",
-        )
-        raise
+    finally:
+        if made:
+            with suppress(OSError):
+                folder.rmdir()  # if nothing was written

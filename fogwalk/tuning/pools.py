@@ -9,6 +9,7 @@ from pathlib import Path
 from time import sleep
 from typing import Any, Protocol
 
+from fogwalk.jobs.cluster import connected, reaching
 from fogwalk.jobs.pieces import MapFlags
 from fogwalk.tuning.process import POLL_SECONDS, TrialProcess
 from fogwalk.tuning.trial import News, Order, is_last
@@ -87,15 +88,6 @@ def _relay(number: int, order: Order, files: Mapping[str, bytes], queue_name: st
                         return
 
 
-@contextmanager
-def _reaching() -> Iterator[None]:
-    """Dask's lost connections are OSErrors, which would be taken for trouble with a file."""
-    try:
-        yield
-    except OSError as error:
-        raise InputError(f"The cluster failed: {error}. Go on with --resume.") from None
-
-
 class _Cluster(Pool):
     def __init__(self, client: Any, files: Mapping[str, bytes]) -> None:
         import distributed
@@ -104,11 +96,11 @@ class _Cluster(Pool):
         self.queue = distributed.Queue(f"fogwalk-{uuid.uuid4().hex}", client)
         self.files = client.submit(dict, list(files.items()), pure=False)  # a task outlives any one worker
 
-    @_reaching()
+    @reaching()
     def width(self) -> int:
         return sum(self.client.nthreads().values())
 
-    @_reaching()
+    @reaching()
     def start(self, number: int, order: Order) -> None:
         # The worker puts in its own paths. Ours could not even be unpickled on another system.
         here: Any = "."
@@ -118,7 +110,7 @@ class _Cluster(Pool):
             _relay, number, order, self.files, self.queue.name, pure=False
         )
 
-    @_reaching()
+    @reaching()
     def news(self) -> list[tuple[int, News]]:
         sleep(POLL_SECONDS)
         ended = [future for future in self.running.values() if future.done()]
@@ -135,8 +127,6 @@ class _Cluster(Pool):
 @contextmanager
 def opened(scheduler: str | None, maps: MapFlags, data: Path | None) -> Iterator[Pool]:
     if scheduler:
-        from fogwalk.jobs.cluster import connected
-
         files = _packed(maps.map, data)
         with connected(scheduler) as client:  # closing it ends the trials
             yield _Cluster(client, files)

@@ -11,16 +11,16 @@ from agents.training.rounds import CHECKPOINT
 from fogwalk import console
 from fogwalk.config import Config
 from fogwalk.jobs.pieces import MapFlags
-from fogwalk.jobs.runs import RUN_FILE, Output, claimed, read_run, settings_of
+from fogwalk.jobs.runs import RUN_FILE, Output, claimed, how_to_resume, read_run, settings_of
 from fogwalk.jobs.trainees import trainee_for
 from fogwalk.jobs.workers import core_count
 from fogwalk.tuning import pools, results
-from fogwalk.tuning.record import TRIALS, Plan, Study, Trial, open_study
+from fogwalk.tuning.record import Plan, Study, Trial, open_study
 from fogwalk.tuning.space import space_key, space_of
 from fogwalk.tuning.trial import Order
 from simulator.archive import load_arrays
 from simulator.errors import InputError
-from simulator.files import drafts, write_text
+from simulator.files import write_text
 
 _BUDGET = ("trials", "minutes")  # the settings that a resumed study may change
 
@@ -45,8 +45,6 @@ def _keep_budget(folder: Path, config: Config) -> dict[str, Any]:
 
 def _tidy(study: Study) -> None:
     """Clear what a kill left, and refuse a damaged checkpoint, which would pass for a trial's own failure."""
-    for draft in drafts(study.folder / TRIALS):
-        draft.unlink()
     for trial in study.trials:
         place = study.workplace(trial)
         if trial.state != "unfinished":
@@ -112,8 +110,8 @@ def tune(name: str, config: Config, maps: MapFlags, data: Path | None, output: O
                 _conclude(study, order, run)
             raise
         if late := study.plan.seconds >= 60 * config.tune.minutes:
-            more = f"--out {folder} --resume --set tune.minutes={2 * study.plan.seconds / 60 + 1:.0f}"
-            console.say(f"The time is spent. To go on, repeat the command with {more}")
+            more = f"tune.minutes={2 * study.plan.seconds / 60 + 1:.0f}"
+            console.say(f"The time is spent. {how_to_resume(folder, '--set', more)}")
         _conclude(study, order, run)
     if (failed := study.having("failed")) and not study.best and not (late and study.having("unfinished")):
         raise InputError(f"Every trial failed. Trial {failed[0].number}: {failed[0].reason}")
