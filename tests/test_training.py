@@ -1,4 +1,6 @@
 import csv
+import gc
+import sys
 from pathlib import Path
 
 import numpy as np
@@ -8,6 +10,7 @@ import fogwalk
 from agents.networks.model import load_model
 from agents.networks.policy import encoding_for
 from agents.networks.published import NearSighted, Published
+from agents.training import tf_setup
 from agents.training.layers import build, graft
 from agents.training.reinforce import DISCOUNT, SMOOTHING, advantages
 from agents.training.repack import repacked
@@ -153,3 +156,19 @@ def test_a_folder_keeps_its_held_out_maps_out_of_training():
 
     trained, held = layouts(supply.training(0, 100)), layouts(supply.validation(100))
     assert (len(trained), len(held), trained & held) == (15, 5, set())
+
+
+def test_the_curves_are_drawn_now_and_then_and_at_the_end(tmp_path):
+    history, drawn = [], []
+    for number, seconds in enumerate([4, 29, 31, 50, 52], 1):
+        history.append({"round": number, "rounds": 5, "stage": "clone", "seconds": seconds, "solved": 0.5})
+        (tmp_path / "curves.png").unlink(missing_ok=True)
+        train._record(history, tmp_path)
+        drawn.append((tmp_path / "curves.png").exists())
+        assert len((tmp_path / "history.csv").read_text().splitlines()) == 1 + number
+    assert drawn == [False, False, True, False, True]
+
+
+def test_libraries_hidden_from_keras_can_be_imported_afterwards():
+    assert [name for name in tf_setup._UNUSED if sys.modules.get(name, "not loaded") is None] == []
+    assert gc.isenabled()
