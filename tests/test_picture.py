@@ -169,6 +169,7 @@ def test_trainings_that_cannot_work_are_refused(job, name, words, said):
     assert not Path("run").exists()
 
 
+@pytest.mark.slow
 def test_reward_alone_teaches_the_way_through_the_fog(job):
     words = settings(steps=12_000, rounds=1, environments=32, warm_up=500, update_every=32, batch=64)
     words += settings(dense=[32], epsilon_halving=1000, learning_rate=0.003, validation_episodes=20)
