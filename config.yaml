@@ -71,7 +71,7 @@ train:
   polish_rate: 0.0000002
 
 dqn:  # Q-learning, in any arena
-  inputs: observation     # a game's own; on the grid, scout (what is known), picture (all of it) or ahead
+  inputs: observation     # a game's own, or in Dots prepared; on the grid, scout (what is known), picture (all of it) or ahead
   frames: 1               # games: the latest observations, stacked
   previous_action: false  # games: as one more input
   hold: 1                 # games: in training, each choice is held for this many of the game's steps
@@ -92,6 +92,7 @@ dqn:  # Q-learning, in any arena
   steps: 200000           # over all environments
   rounds: 10              # each ends with a validation and a checkpoint
   environments: 16        # episodes that step together
+  sparring: 0             # games for two: the share of them in which `scripted` takes a seat
   replay: 100000          # steps kept
   warm_up: 2000           # steps before the first update
   update_every: 16        # steps
@@ -99,7 +100,8 @@ dqn:  # Q-learning, in any arena
   discount: 0.97
   step_reward: true       # games: false leaves out what every step pays or costs by itself
   reward_scale: 1.0
-  reward_clip: null       # after scaling, no reward counts for more than this
+  reward_clip: null       # after scaling, no reward counts for more than this,
+  penalty_clip: null      # and no penalty for more than this
   loss: huber             # or squared
   learning_rate: 0.001
   anneal: 0.9             # the rate falls by this share over the training
@@ -252,20 +254,24 @@ recipes:  # these made the shipped models. A key is one of `train` or `dqn`, unl
     epsilon_halving: 3000
     validation_episodes: 300
   dots:
+    inputs: prepared
     dense: [1024, 1024]
     double: false
     dueling: false
     hold: 4
     n_step: 3
-    steps: 1500000
+    steps: 900000
+    rounds: 6
     environments: 64
+    sparring: 0.7
     warm_up: 5000
     update_every: 64
     batch: 256
     discount: 0.9
     step_reward: false
     reward_scale: 100
-    reward_clip: 6
+    reward_clip: 8
+    penalty_clip: 3
     learning_rate: 0.0003
     anneal: 1
     epsilon_halving: 10000
@@ -366,7 +372,9 @@ presets:  # NAME-RECIPE, where there is one, stands for NAME when an agent with 
       epsilon_floor: 0.01
   published-dots:         # 200 full games
     dqn:
+      inputs: observation
       hold: 1
+      sparring: 0
       n_step: 1
       steps: 200000
       environments: 16
@@ -377,6 +385,7 @@ presets:  # NAME-RECIPE, where there is one, stands for NAME when an agent with 
       step_reward: true
       reward_scale: 1
       reward_clip: null
+      penalty_clip: null
       loss: squared
       learning_rate: 0.001
       anneal: 0

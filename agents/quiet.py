@@ -7,13 +7,13 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-_LOCK = threading.RLock()
+DESCRIPTORS = threading.RLock()  # held by whoever redirects the standard streams, or writes to them
 
 
 @contextmanager
 def quiet() -> Iterator[None]:
     """Send descriptor 2 nowhere while the block runs."""
-    with _LOCK, Path(os.devnull).open("w") as nowhere:
+    with DESCRIPTORS, Path(os.devnull).open("w") as nowhere:
         sys.stderr.flush()
         saved = os.dup(2)
         os.dup2(nowhere.fileno(), 2)

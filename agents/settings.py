@@ -1,6 +1,6 @@
 """Validated settings for planners, networks and training. `config.yaml` explains them."""
 
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, ClassVar, Literal
 
 import numpy as np
 from numpy.typing import NDArray
@@ -83,7 +83,15 @@ class TrainSettings(Section):
 
 
 class DQNSettings(Section):
-    inputs: Literal["observation", "scout", "picture", "ahead"]
+    GAMES_ONLY: ClassVar = {
+        "frames": 1,
+        "previous_action": False,
+        "hold": 1,
+        "sparring": 0,
+        "step_reward": True,
+    }
+
+    inputs: Literal["observation", "prepared", "scout", "picture", "ahead"]
     frames: int = Field(ge=1, le=16)
     previous_action: bool
     hold: int = Field(default=1, ge=1, le=100)
@@ -102,6 +110,7 @@ class DQNSettings(Section):
     steps: int = Field(ge=1, le=10**10)
     rounds: int = Field(ge=1, le=100_000)
     environments: int = Field(ge=1, le=4096)
+    sparring: float = Field(default=0, ge=0, lt=1)
     replay: int = Field(ge=1, le=10**7)
     warm_up: int = Field(ge=0, le=10**7)
     update_every: int = Field(ge=1, le=100_000)
@@ -110,6 +119,7 @@ class DQNSettings(Section):
     step_reward: bool = True
     reward_scale: float = Field(ge=1e-6, le=1e6)
     reward_clip: float | None = Field(default=None, gt=0)
+    penalty_clip: float | None = Field(default=None, gt=0)
     loss: Literal["huber", "squared"]
     learning_rate: Rate
     anneal: Share

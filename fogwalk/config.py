@@ -224,7 +224,7 @@ def load_config(
     top: list[Layer] = list(overrides)
     if file:
         top.insert(0, (str(file), read_mapping(file)))
-    config = _validated(base + top)
+    config, given = _validated(base + top), len(base)
     arena = (trainee and config.home_of(trainee)) or config.arena
     entry = config.roster_of(arena).get(trainee or "")
     if entry and entry.recipe:
@@ -243,7 +243,8 @@ def load_config(
         )
     if preset is not None:
         base.append((f"preset {preset}", _preset(config, preset, entry)))
-    config = _validated(base + top)
+    if len(base) > given:
+        config = _validated(base + top)
     if config.family in config.families:
         base.insert(1, (f"families.{config.family}", config.families[config.family]))
         config = _validated(base + top)
@@ -251,9 +252,9 @@ def load_config(
         raise InputError(
             f"{trainee} plays in the {arena} arena, not in {config.arena}. Give --arena {arena}."
         )
-    asked = _validated([base[0], *_agents_in(overrides)])
-    for name in (*config.agents, *config.window.agents):
-        if names_code(name) and name not in (*asked.agents, *asked.window.agents):
+    for name in filter(names_code, (*config.agents, *config.window.agents)):
+        asked = _validated([base[0], *_agents_in(overrides)])
+        if name not in (*asked.agents, *asked.window.agents):
             raise InputError(
                 f"The settings name the code '{name}', but code is loaded only when you ask for it yourself."
                 " List the agents with --agents."

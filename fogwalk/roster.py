@@ -1,5 +1,6 @@
 """From the names that users type to recipes for agents."""
 
+import os
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -71,7 +72,8 @@ def _numbered(specs: Sequence[Spec]) -> list[Spec]:
 
 def _find(name: str, arena: str, config: Config) -> tuple[str, str, Model[Any] | None]:
     """What to call it, the roster name or folder that makes it again, and its model if it has one."""
-    folders, roster = (Path(name).expanduser(), RUNS / name), config.roster_of(arena)
+    typed = Path(os.path.expanduser(name))  # noqa: PTH111  (Path's own raises on a name such as ~model)
+    folders, roster = (typed, RUNS / name), config.roster_of(arena)
     if entry := roster.get(key := name.lower()):
         for folder in folders:
             if (folder / CARD).exists() and folder.resolve() != resources.MODELS / name:

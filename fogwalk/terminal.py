@@ -5,7 +5,7 @@ import os
 import re
 from typing import TextIO
 
-from agents.quiet import _LOCK
+from agents.quiet import DESCRIPTORS
 
 _READER_GONE = (errno.EPIPE, errno.EINVAL)  # the second is how Windows says it
 
@@ -19,7 +19,7 @@ def write(stream: TextIO | None, text: str) -> None:
     """A reader that has gone, as after `| head`, does not stop the job. A log that cannot be written does."""
     if stream is None:
         return
-    with _LOCK:  # while a banner is silenced, this would be lost, and on Windows it would raise
+    with DESCRIPTORS:  # while a banner is silenced, this would be lost, and on Windows it would raise
         try:
             stream.write(text)
             stream.flush()

@@ -162,7 +162,7 @@ def test_the_projection_matches_a_case_worked_by_hand():
 
 
 def test_frames_stack_newest_first_and_never_cross_episodes():
-    recall, slots = Recall(load_game("banana"), 3, True), np.array([2])
+    recall, slots = Recall(load_game("banana"), settings(frames=3, previous_action=True)), np.array([2])
     seen = [
         recall.see(slots, np.full((1, 37), value), np.array([last]))[0]
         for value, last in ((1, -1), (2, 3), (3, 0), (4, -1))

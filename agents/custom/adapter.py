@@ -2,6 +2,7 @@
 
 import json
 import math
+import os
 import pickle
 import subprocess
 import sys
@@ -89,7 +90,7 @@ def load_code(wanted: str | type, seconds: float, seed: int) -> UserCode:
         source = ("", name, cloudpickle.dumps(wanted), sys.path.copy())
     else:
         label, _, name = wanted.rpartition(":")
-        path = Path(label).expanduser().resolve()
+        path = Path(os.path.expanduser(label)).resolve()  # noqa: PTH111  (Path's own raises on ~mine.py)
         if not path.is_file() or path.stat().st_size > MAX_BYTES:
             raise InputError(
                 f"{label} is not a Python file of under 16 MB. Write --agents path/to/file.py:Class."

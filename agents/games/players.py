@@ -45,7 +45,7 @@ class QPlayer(Player):
 
     def __init__(self, game: Game, settings: DQNSettings, network: Network) -> None:
         self.settings, self.network, self.actions = settings, network, len(game.actions)
-        self.recall = Recall(game, settings.frames, settings.previous_action)
+        self.recall = Recall(game, settings)
 
     def opinion(self, inputs: NDArray[np.float32]) -> Opinion:
         values, chances = np.split(self.network(inputs), [self.actions], axis=1)
@@ -63,7 +63,7 @@ def trained_player(model: Model[GameCard]) -> QPlayer:
     from agents.networks.runtime import Runtime
 
     game, settings = load_game(model.card.arena), model.card.dqn
-    size = Recall(game, settings.frames, settings.previous_action).size
+    size = Recall(game, settings).size
     runtime = Runtime(model.weights, {OBSERVATION: (size,)}, (1, 4, 16, 64, 256))
     if runtime.output_shape != (len(game.actions) * (1 + settings.categorical * settings.atoms),):
         raise InputError("A model's outputs are not those that its card describes. Train it again.")

@@ -12,7 +12,7 @@ from agents.settings import DQNSettings
 from simulator.archive import Arrays, prefixed, section
 from simulator.games.batch import Batch
 from simulator.games.game import Game, Slots
-from simulator.games.player import Player, play
+from simulator.games.player import Player, Turn, play
 from simulator.maps.recipe import TRAINING, VALIDATION
 
 _AT_ONCE = 1024
@@ -40,15 +40,14 @@ class GameTask(Task):
         self.game, self.settings, self.seed = game, settings, seed
         self.seats, self.actions = len(game.seats), len(game.actions)
         self.batch, self.begun = Batch(game, settings.environments), 0
-        self.recalls = [Recall(game, settings.frames, settings.previous_action) for _ in game.seats]
+        self.recalls = [Recall(game, settings) for _ in game.seats]
         self.shapes = {OBSERVATION: (self.recalls[0].size,)}
-        if game.standard is not None:
-            self.standard = self.recalls[0].inputs(
-                np.stack([game.standard] * settings.frames, 1), np.zeros(2, int)
-            )
-            self.standard[:, settings.frames * game.observation_size :] = [[0], [1]]  # the previous action
         self.left_out = np.array(game.step_rewards, np.float32) * (not settings.step_reward)
-        self.finished: list[NDArray[np.int32]] = []  # this round's final scores
+        self.finished: list[NDArray[np.int32]] = []  # this round's final scores, where only learners played
+        each = int(settings.sparring * settings.environments) // self.seats
+        self.sparring = self.batch.slots[: each * self.seats].reshape(
+            self.seats, each
+        )  # where a seat is scripted
 
     def start_round(self, index: int) -> Slots:
         self.finished = []
@@ -66,13 +65,25 @@ class GameTask(Task):
         ]
         return np.stack(inputs, axis=1), np.ones((len(slots), self.seats, self.actions), np.bool_)
 
+    def _spar(self, actions: NDArray[np.int64]) -> None:
+        batch = self.batch
+        rng = np.random.default_rng([self.seed, self.begun, batch.table.steps.sum()])
+        for seat, slots in enumerate(self.sparring):
+            luck = (
+                rng.random(len(slots)) / self.settings.hold
+            )  # it chooses less often, so rare turns count more
+            turn = Turn(slots, batch.table.observations[slots, seat], batch.previous[slots, seat], luck)
+            actions[slots, seat] = scripted(self.game).act(turn)
+
     def step(self, actions: NDArray[np.int64]) -> tuple[NDArray, NDArray[np.bool_], NDArray[np.bool_]]:
+        if self.sparring.size:
+            self._spar(actions)
         table, rewards = self.batch.table, np.zeros(actions.shape, np.float32)
         for _ in range(self.settings.hold):
             slots = np.flatnonzero(~self.batch.ended)
             self.batch.step(slots, actions[slots])
             rewards[slots] += table.rewards[slots] - self.left_out
-        self.finished += list(table.scores[self.batch.ended])
+        self.finished += list(table.scores[self.batch.ended & (self.batch.slots >= self.sparring.size)])
         return rewards, table.terminated, table.truncated
 
     def figures(self, networks: Sequence[Values]) -> dict[str, float | None]:
@@ -99,4 +110,4 @@ class GameTask(Task):
         self.begun = int(arrays["begun"])
         self.batch.load(self.batch.slots, section("batch", arrays))
         for recall, frames in zip(self.recalls, arrays["frames"], strict=True):
-            recall.frames = frames
+            recall.frames = frames.astype(np.float32).reshape(len(frames), *recall.frames.shape[1:])

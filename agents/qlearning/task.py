@@ -28,7 +28,10 @@ class Task(Protocol):
         """(n, P, D) inputs and (n, P, actions) legal actions. Called once for each state, final ones too."""
 
     def step(self, actions: NDArray[np.int64]) -> tuple[NDArray, NDArray[np.bool_], NDArray[np.bool_]]:
-        """From (B, P) actions: (B, P) rewards, and (B,) which episodes truly ended and which ran out of time."""
+        """From (B, P) actions: (B, P) rewards, and (B,) which episodes truly ended and which ran out of time.
+
+        It may overrule actions in place; those that it leaves there are learned from.
+        """
 
     def figures(self, networks: Sequence[Values]) -> dict[str, float | None]:
         """This round's line of the learning curves, with validation episodes played by these networks."""

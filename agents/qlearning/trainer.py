@@ -117,8 +117,7 @@ class Learner:
 
     def restore(self, arrays: Arrays) -> None:
         assign(self.variables, section("variables", arrays))
-        for name, array in self.replay.rings._asdict().items():
-            array[...] = arrays[name].reshape(array.shape)
+        self.replay.restore(arrays)
 
 
 def _pick(outputs: tf.Tensor, actions: tf.Tensor) -> tf.Tensor:
@@ -153,8 +152,8 @@ class QCourse(Course):
     def _step(self, epsilon: float, rng: np.random.Generator) -> None:
         actions = np.stack([learner.act(epsilon, rng) for learner in self.learners], axis=1)
         rewards, terminated, truncated = self.task.step(actions)
-        most = self.settings.reward_clip or np.inf
-        rewards = np.clip(rewards * self.settings.reward_scale, -most, most)
+        least, most = -(self.settings.penalty_clip or np.inf), self.settings.reward_clip or np.inf
+        rewards = np.clip(rewards * self.settings.reward_scale, least, most)
         for seat, learner in enumerate(self.learners):
             learner.replay.acted(actions[:, seat], rewards[:, seat], terminated)
         self._arrive(self.slots)

@@ -1,5 +1,6 @@
 """TensorFlow and Keras, imported without their banners. Training code takes them from here."""
 
+import errno
 import gc
 import logging
 import os
@@ -19,6 +20,9 @@ os.environ.setdefault(
     "TF_ENABLE_ONEDNN_OPTS", "1"
 )  # off by default on some processors; convolutions gain sevenfold
 os.environ.setdefault("TF_FORCE_GPU_ALLOW_GROWTH", "true")
+if sys.platform == "win32" and not tempfile.gettempdir().isascii():
+    # An export passes through the temporary folder, and there TensorFlow fails on a path with accents.
+    tempfile.tempdir = os.environ["PUBLIC"]
 
 # TensorFlow and Keras import these if they are installed, for audio, galleries, and inputs that we never give.
 _UNUSED = ("scipy.signal", "scipy.sparse", "matplotlib.pyplot", "matplotlib", "pandas")
@@ -87,5 +91,8 @@ def export_int8(model: keras.Model) -> bytes:
     """The model, whose inputs are a dict, as a LiteRT file with 8-bit weights."""
     with tempfile.TemporaryDirectory() as folder, quiet(), warnings.catch_warnings(action="ignore"):
         path = Path(folder, "model.tflite")
-        model.export(path, format="litert", verbose=False, optimizations=[tf.lite.Optimize.DEFAULT])
+        try:
+            model.export(path, format="litert", verbose=False, optimizations=[tf.lite.Optimize.DEFAULT])
+        except tf.errors.ResourceExhaustedError:
+            raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC), tempfile.gettempdir()) from None
         return path.read_bytes()

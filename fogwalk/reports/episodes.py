@@ -80,7 +80,10 @@ def rows(chunk: Chunk, specs: Sequence[AgentSpec], text: Any = str) -> Iterator[
 @contextmanager
 def episodes_file(folder: Path, columns: Sequence[str]) -> Iterator[Callable[[Iterable[tuple]], None]]:
     """Yield a function that adds rows. The file appears only if the block ends well."""
-    with atomic(folder / "episodes.csv") as draft, draft.open("w", encoding="utf-8", newline="") as file:
+    with (
+        atomic(folder / "episodes.csv") as draft,
+        draft.open("w", encoding="utf-8", errors="backslashreplace", newline="") as file,
+    ):
         writer = csv.writer(file, lineterminator="\n")
         writer.writerow(columns)
         yield writer.writerows

@@ -13,8 +13,7 @@ _MEASURING = (
     *("dqn.validation_episodes", "dqn.play_epsilon", "dqn.rounds"),
 )
 _OF_PILOTS = ("mix", "clone_rounds", "grids", "epochs", "batch", "optimizer", "learning_rate", "anneal")
-_ONLY_ON_THE_GRID = {"inputs", "convolutions", "fixed_maps"}
-_ONLY_IN_GAMES = {"frames", "previous_action", "hold", "step_reward"}
+_ONLY_ON_THE_GRID = {"convolutions", "fixed_maps"}
 
 # Settings that do nothing unless one of some others of their section is on, or while another is.
 _NEEDS = {
@@ -38,7 +37,7 @@ def _read_by(name: str, config: Config) -> set[str]:
         return {f"dqn.{key}" for key in DQNSettings.model_fields.keys() - _ONLY_ON_THE_GRID}
     entry, network = config.roster[name], f"roster.{name}.network"
     if entry.network is None:
-        own = {f"dqn.{key}" for key in DQNSettings.model_fields.keys() - _ONLY_IN_GAMES}
+        own = {f"dqn.{key}" for key in DQNSettings.model_fields.keys() - DQNSettings.GAMES_ONLY.keys()}
         return own | {"train.mix", "train.practice_steps"}
     if entry.policy == "pilot":
         return {f"train.{key}" for key in _OF_PILOTS} | {f"{network}.dense"}

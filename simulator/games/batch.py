@@ -64,6 +64,10 @@ class Batch:
         return {name: array[slots] for name, array in self._state().items()}
 
     def load(self, slots: Slots, saved: Arrays) -> None:
+        """The kernels check no bounds, so a state that no episode reaches raises ValueError."""
         for name, array in self._state().items():
             array[slots] = saved[name]
+        known = (self.previous >= NO_ACTION) & (self.previous < len(self.game.actions))
+        if not (known.all() and self.game.plausible(self.world)):
+            raise ValueError("the stored episodes are damaged")
         self.game.observe(self.world, self.table, slots)

@@ -42,5 +42,3 @@ class Game:
     observe: Callable[[Any, Table, Slots], None]
     plausible: Callable[[Any], bool]  # whether a stored world is safe for the kernels, which check no bounds
     step_rewards: tuple[float, ...] = (0.0,)  # the part of each seat's reward that comes with every step
-    # (2, D) each number's usual value, and the change in it that matters. Networks standardise by them.
-    standard: NDArray[np.float32] | None = None

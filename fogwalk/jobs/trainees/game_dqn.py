@@ -4,6 +4,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from agents.games.players import trained_player
+from agents.games.recall import Recall
 from agents.games.task import GameTask, examine
 from agents.networks.model import GameCard, Model
 from agents.training.rounds import Course, Objective
@@ -25,10 +26,9 @@ class GameLearner(Trainee):
         seats, roster = self.game.seats, config.games[config.arena].roster
         if (seat := roster[name].seat or seats[0]) not in seats:
             raise InputError(f"{config.arena} has no seat '{seat}'. {suggestion(seat, seats)}")
-        if config.dqn.inputs != "observation" or config.dqn.convolutions:
-            raise InputError(
-                "A game's inputs are no picture. Set dqn.inputs to observation and dqn.convolutions to []."
-            )
+        if config.dqn.sparring and len(seats) == 1:
+            raise InputError(f"dqn.sparring needs an opponent, and {config.arena} has none. Leave it at 0.")
+        Recall(self.game, config.dqn)  # refuses inputs that the game does not have
         rivals = {other: f"{config.arena}-{other}" for other in seats if other != seat}
         self.names, self.identity = {seat: name, **rivals}, {}
         self.objective = Objective("wins" if rivals else "score", higher_is_better=True)

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 from agents.networks.model import Card, Model
 from agents.qlearning.grid_task import GridTask
+from agents.settings import DQNSettings
 from agents.spec import AgentSpec
 from agents.training.rounds import Course, Objective, rollout_scores
 from agents.training.supply import EveryStart
@@ -28,7 +29,7 @@ def _check(name: str, config: Config) -> None:
         raise InputError(
             f"The inputs '{settings.inputs}' show cells that {name} cannot sense. Set dqn.inputs to scout."
         )
-    for key, usual in (("frames", 1), ("previous_action", False), ("hold", 1), ("step_reward", True)):
+    for key, usual in DQNSettings.GAMES_ONLY.items():
         if getattr(settings, key) != usual:
             raise InputError(f"dqn.{key} is for the games, not the grid. Leave it at {str(usual).lower()}.")
 

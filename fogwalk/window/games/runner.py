@@ -39,7 +39,7 @@ class Runner:
         self.automatic = bool(recording) or len(self.players) == len(specs)
         # A network's opinion is asked apart from its move, so it has a memory of its own.
         self.critics = {
-            seat: (player, Recall(self.game, player.settings.frames, player.settings.previous_action))
+            seat: (player, Recall(self.game, player.settings))
             for seat, player in self.players.items()
             if isinstance(player, QPlayer)
         }

@@ -193,5 +193,4 @@ GAME = Game(
     observe=observe,
     plausible=plausible,
     step_rewards=STEP_REWARDS,
-    standard=np.repeat(np.array([[EMPTY_RAY, 2, 0.25], [1, 2, 0.05]], np.float32), [RAYS, 4, 2], axis=1),
 )
