@@ -26,6 +26,7 @@ from simulator.grid.trace import NOT_GIVEN, Trace, cut
 from simulator.maps.gridmap import GridMap
 
 MARGIN = 10
+BGRX = 0xFF0000, 0xFF00, 0xFF, 0  # a layout of pixels that Pillow reads as it lies
 MOST_FRAMES = 160
 FRAME_MS, SLOWEST_FRAME_MS, LAST_FRAME_MS = 50, 160, 2500
 
@@ -88,10 +89,10 @@ def _replayed(grid: GridMap, recording: Recording, outside: bool) -> Player:
 def still(arena: Arena, time: float, theme: Theme, size: tuple[int, int], scale: float = 1) -> Image.Image:
     """The arena at one moment, `size` pixels wide and high within a margin."""
     area = pygame.Rect((round(MARGIN * scale),) * 2, size)
-    pen = Pen(pygame.Surface((area.right + area.x, area.bottom + area.y // 2), depth=32), theme, scale)
-    pen.surface.fill(theme.page)
-    arena.draw(pen, area, time)
-    return Image.frombytes("RGB", pen.surface.get_size(), pygame.image.tobytes(pen.surface, "RGB"))
+    surface = pygame.Surface((area.right + area.x, area.bottom + area.y // 2), 0, 32, BGRX)
+    surface.fill(theme.page)
+    arena.draw(Pen(surface, theme, scale), area, time)
+    return Image.frombytes("RGB", surface.get_size(), surface.get_buffer().raw, "raw", "BGRX")
 
 
 def write_png(image: Image.Image, path: Path) -> None:

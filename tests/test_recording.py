@@ -7,8 +7,10 @@ from window_driver import open_grid, random_grid
 
 from fogwalk.launch import Recording
 from fogwalk.recording import MOST_FRAMES, save_gif, save_picture
+from simulator.arena import Viewing
 from simulator.drawing import picture
 from simulator.drawing.theme import DARK, LIGHT
+from simulator.games.arena import Bout, GameArena
 from simulator.grid.episodes import Episode
 from simulator.grid.state import DOWN, LEFT, RIGHT, SOLVED, STEP_LIMIT, Sensor
 from simulator.maps.gridmap import GridMap
@@ -102,3 +104,11 @@ def test_the_window_saves_its_view_and_the_same_gif_as_the_command_line(window, 
     user.until(lambda: "race.gif" in user.notice)
     save_gif(user.grid, user.session.race.recordings(), home / "expected.gif", "dark")
     assert (home / "race.gif").read_bytes() == (home / "expected.gif").read_bytes()
+
+
+def test_any_number_of_tables_has_a_size_to_record_at():
+    widths = [
+        GameArena("banana", [Bout("banana", ("random",))] * count, Viewing(set())).natural_size()[0]
+        for count in (9, 10, 17)
+    ]
+    assert widths[0] < widths[1] < widths[2]

@@ -118,7 +118,7 @@ class GameArena:
     def natural_size(self) -> tuple[int, int]:
         count = len(self.shown_tables())
         columns = count if count <= 3 else math.ceil(math.sqrt(count))
-        width = (560, 380, 300)[columns - 1]
+        width = (560, 380, 300)[min(columns, 3) - 1]
         height = round(width * self.view.size[1] / self.view.size[0]) + cards.HEADER + cards.PADDING
         wide, rows = columns * (width + 2 * cards.PADDING + cards.GAP), math.ceil(count / columns)
         return wide - cards.GAP, rows * (height + cards.GAP) + 16
