@@ -37,6 +37,10 @@ class Case(NamedTuple):
     file: str = ""  # one of `job_inputs.WRITERS`
     alternative: Code | None = None  # it stands beside the last of the ways
 
+    @property
+    def title(self) -> str:
+        return f"{self.job}: {self.what}"
+
 
 def api(statement: str, setup: str = "") -> Code:
     return Code("Python", statement, f"import fogwalk; {setup}")
@@ -118,6 +122,7 @@ CASES = [
     Case("train", "p1-scout, cloning", count(200, "grids a round", 20), (f"--train p1-scout {CLONE}",)),
     Case("train", "banana-dqn", Q_STEPS, (f"--train banana-dqn {SHORT_DQN} --set dqn.steps={{n}}",)),
     Case("train", "dots-red", Q_STEPS, (f"--train dots-red {SHORT_DQN} --set dqn.steps={{n}}",)),
+    Case("train", "image-dqn", Q_STEPS, (f"--train image-dqn {SHORT_DQN} --set dqn.steps={{n}}",)),
     Case(
         "sweep",
         "three densities",

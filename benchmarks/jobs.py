@@ -11,11 +11,14 @@ The cases are in job_cases.py.
 import argparse
 import tempfile
 from dataclasses import replace
+from itertools import groupby
 from pathlib import Path
 
 from job_cases import CASES, SEED, Case, Code
 from job_inputs import WRITERS
 from measure import Measured, command, hold_to_cores, process
+
+from simulator.jit import cache_folder
 
 COLUMNS = (
     "job",
@@ -47,10 +50,17 @@ def measured(way: str | Code, case: Case, size: int, folder: Path) -> Measured:
     return replace(run, seconds=float(run.printed.split()[-1]))
 
 
+def kernels_cached() -> int:
+    return len(list(cache_folder().glob("*/*")))
+
+
 def at_both_sizes(way: str | Code, case: Case, folder: Path) -> list[Measured]:
-    if isinstance(way, str):
-        measured(way, case, case.size.least, folder)  # so that it is not charged for compiling
-    return [measured(way, case, size, folder) for size in (case.size.usual, case.size.tenfold)]
+    """A run that had to compile a kernel is made again."""
+    runs = []
+    for size in (case.size.usual, case.size.tenfold):
+        before, run = kernels_cached(), measured(way, case, size, folder)
+        runs.append(run if kernels_cached() == before else measured(way, case, size, folder))
+    return runs
 
 
 def duration(seconds: float) -> str:
@@ -64,7 +74,7 @@ def row(way: str | Code, case: Case, folder: Path) -> list[str]:
     if case.alternative and way is case.ways[-1]:
         times = (duration(run.seconds) for run in at_both_sizes(case.alternative, case, folder))
         other = f"{case.alternative.label}: {'; '.join(times)}"
-    named = f"{case.job}: {case.what}", case.size.label.format(n=case.size.usual)
+    named = case.title, case.size.label.format(n=case.size.usual)
     return [
         *(named if way is case.ways[0] else ("", "")),
         "command" if isinstance(way, str) else way.label,
@@ -82,16 +92,20 @@ def main() -> None:
     about = f"a job ({jobs}),\nor any other part of the first column, such as banana"
     parser.add_argument("--only", nargs="+", metavar="NAME", default=[""], help=about)
     names = [name.lower() for name in parser.parse_args().only]
-    titles = [f"{case.job}: {case.what}".lower() for case in CASES]
     for name in names:
-        if not any(name in title for title in titles):
+        if not any(name in case.title.lower() for case in CASES):
             parser.error(f"no case is called '{name}'; the jobs are {jobs}")
+    chosen = [case for case in CASES if any(name in case.title.lower() for name in names)]
     hold_to_cores(2)
     print(f"| {' | '.join(COLUMNS)} |\n{'|---' * len(COLUMNS)}|", flush=True)
     with tempfile.TemporaryDirectory() as folder:
-        for case, title in zip(CASES, titles, strict=True):
-            for way in case.ways * any(name in title for name in names):
-                print(f"| {' | '.join(row(way, case, Path(folder)))} |", flush=True)
+        for _, (first, *rest) in groupby(chosen, lambda case: case.job):
+            measured(
+                first.ways[0], first, first.size.least, Path(folder)
+            )  # brings the job's libraries off the disk
+            for case in (first, *rest):
+                for way in case.ways:
+                    print(f"| {' | '.join(row(way, case, Path(folder)))} |", flush=True)
 
 
 if __name__ == "__main__":
