@@ -102,10 +102,10 @@ MAPS, LARGE, STEPS = count(3000, "maps"), side(512), count(10_000, "steps", 2000
 IN_256 = count(2000, "steps of 256", 2000)
 CLONE = "--preset quick --set train.reinforce_rounds=0 --set train.grids={n}"
 SHORT_DQN = "--preset quick --set dqn.rounds=2 --set dqn.warm_up=500 --set dqn.validation_episodes=20"
-Q_STEPS = count(6000, "steps", 1000)
+Q_STEPS = count(4000, "steps", 1000)
 
 CASES = [
-    evaluating("p1-teacher", MAPS, "p1-teacher", alternative=MANY_LOOPS),
+    evaluating("p1-teacher", count(1000, "maps"), "p1-teacher", alternative=MANY_LOOPS),
     evaluating("p1-scout", count(1000, "maps"), "p1-scout"),
     evaluating("banana-dqn", count(500, "episodes"), "banana-dqn", "banana"),
     evaluating("Dots, scripted", count(100, "games"), "scripted,scripted", "dots"),
@@ -122,7 +122,6 @@ CASES = [
     Case("train", "p1-scout, cloning", count(200, "grids a round", 20), (f"--train p1-scout {CLONE}",)),
     Case("train", "banana-dqn", Q_STEPS, (f"--train banana-dqn {SHORT_DQN} --set dqn.steps={{n}}",)),
     Case("train", "dots-red", Q_STEPS, (f"--train dots-red {SHORT_DQN} --set dqn.steps={{n}}",)),
-    Case("train", "image-dqn", Q_STEPS, (f"--train image-dqn {SHORT_DQN} --set dqn.steps={{n}}",)),
     Case(
         "sweep",
         "three densities",
