@@ -6,7 +6,10 @@ from reference import STEPS
 
 import fogwalk
 from agents.training import replay
+from fogwalk.config import load_config
+from fogwalk.jobs.pieces import MapFlags
 from fogwalk.jobs.replay import load_episode
+from fogwalk.jobs.trainees import trainee_for
 from simulator.grid.chunks import chunk_paths
 
 
@@ -74,3 +77,15 @@ def test_damaged_arrays_never_reach_a_kernel(data, name, value):
     np.savez(path, **arrays)
     with pytest.raises(fogwalk.InputError):
         fogwalk.load_dataset(data)
+
+
+def test_a_dataset_may_not_hold_the_maps_that_training_holds_out(job):
+    for name, numbers in (("maps", range(4)), ("others", range(4, 8))):
+        Path(name).mkdir()
+        for number in numbers:
+            np.save(Path(name, f"{number}.npy"), fogwalk.generate_map(number, size=8).walls)
+    job("--collect", 8, "--map", "maps", "--agents", "p1-teacher", out="data")
+    config = load_config(trainee="p1-nn")
+    trainee_for("p1-nn", config, MapFlags(Path("others")), Path("data"))
+    with pytest.raises(fogwalk.InputError, match="held out"):
+        trainee_for("p1-nn", config, MapFlags(Path("maps")), Path("data"))

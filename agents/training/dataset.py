@@ -1,7 +1,7 @@
 """A dataset of teacher decisions: maps and actions on disk, states when they are asked for."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Literal
 
@@ -18,6 +18,7 @@ from simulator.errors import InputError, suggestion
 from simulator.files import write_text
 from simulator.grid.chunks import Chunk, chunk_paths, load_chunk
 from simulator.grid.state import Sensor
+from simulator.maps.gridmap import GridMap
 
 MANIFEST = "dataset.json"
 MAX_ARRAY_BYTES = 8 * 2**30
@@ -81,6 +82,12 @@ class Dataset:
 
     def _chunks(self) -> Iterator[Chunk]:
         return (load_chunk(path, len(self._manifest.teachers)) for path in chunk_paths(self._folder))
+
+    def overlap(self, grids: Sequence[GridMap]) -> GridMap | None:
+        """One of these maps whose walls it holds, with whatever ends."""
+        wanted = {(grid.shape, grid.walls.tobytes()): grid for grid in grids}
+        own = ((walls.shape, walls.tobytes()) for chunk in self._chunks() for walls in chunk.maps.walls)
+        return next((wanted[layout] for layout in own if layout in wanted), None)
 
     def rollouts(self, held_out: float, validation: bool) -> Iterator[Rollouts]:
         """The first episodes, or the last share of them, that have a route."""

@@ -47,6 +47,11 @@ class Imitator(Trainee):
         assert self.entry.network
         self.teacher, (grids, identity) = _teacher(self.entry, config), maps.supply_of(config, flags)
         dataset = _dataset(data, self.teacher, name) if data else None
+        if dataset and isinstance(grids, supply.Listed) and (seen := dataset.overlap(grids.held)):
+            raise InputError(
+                f"{data} holds episodes on {seen.name}, which is held out to score the network."
+                " Leave out --data, or give --map other maps."
+            )
         grids.validation(1)  # a hopeless recipe is refused before TensorFlow loads
         self.syllabus = Syllabus(
             self.teacher.sensor,
