@@ -12,9 +12,12 @@ from agents.networks.policy import Greedy
 from agents.qlearning.grid_task import GridTask
 from agents.training.supply import EveryStart, Generated
 from fogwalk.config import load_config
+from fogwalk.launch import Recording
+from fogwalk.recording import _replayed
 from fogwalk.roster import resolve
 from simulator.grid.episodes import Episode, play
 from simulator.grid.state import RIGHT, STUCK, Sensor
+from simulator.grid.trace import BUMPED_WALL, SEEN_FREE, SEEN_WALL
 from simulator.maps.batch import batch_of
 from simulator.maps.gridmap import GridMap
 
@@ -66,6 +69,15 @@ def test_a_move_into_a_block_or_the_edge_is_fatal(encoding, top, moves):
     results = play(batch_of([drawn(top, "...G")]), agent)
     assert (results.outcome[0], results.bumps[0]) == (STUCK, 1)
     assert results.actions(0).tolist() == [RIGHT] * (moves + 1)
+
+
+@pytest.mark.parametrize(("top", "moves", "marked"), [("S.#.", 1, [[0, 2]]), ("S...", 3, [])])
+def test_a_fatal_move_marks_its_block_from_that_step_on(top, moves, marked):
+    recording = Recording("image-dqn", Sensor.FULL, np.full(moves + 1, RIGHT, np.uint8), STUCK)
+    trace = _replayed(drawn(top, "#..G"), recording, False).trace
+    before, after = (trace.kinds(step, np.s_[:, :]) for step in (moves, moves + 1))
+    assert np.array_equal(before, np.where(trace.grid.walls, SEEN_WALL, SEEN_FREE))
+    assert np.argwhere(after != before).tolist() == np.argwhere(after == BUMPED_WALL).tolist() == marked
 
 
 def test_the_rewards_are_the_published_ones_and_a_time_limit_is_no_end():
@@ -158,6 +170,7 @@ def test_solve_says_where_the_network_failed(job, monkeypatch):
     [
         ("p1-dqn", settings(inputs="picture"), "cannot sense"),
         ("p1-dqn", settings(inputs="observation"), "scout, picture or ahead"),
+        ("image-dqn", settings(inputs="prepared"), "scout, picture or ahead"),
         ("p1-dqn", settings(frames=2), "dqn.frames is for the games"),
         ("p1-dqn", ["--size", 2000, "--density", 0], "over 1 GB"),
         ("image-dqn", settings(fixed_maps=3000), "Lower dqn.fixed_maps"),

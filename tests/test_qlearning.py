@@ -218,6 +218,7 @@ def test_an_interrupted_training_resumes_to_the_same_model(job, monkeypatch):
         (("--train", "banana-dqn", "--size", "20"), "is for the grid"),
         (("--train", "scripted", "--arena", "banana"), "not a network"),
         (("--train", "banana-dqn", "--set", "dqn.return_range=[3,1]"), "lowest return"),
+        (("--train", "banana-dqn", "--set", "dqn.fixed_maps=5"), "is for the grid"),
         (("--train", "dots-red", "--set", "dqn.replay=9000000"), "Lower dqn.replay"),
         (("--eval", "1", "--agents", "banana-dqn"), "Give --arena banana"),
         (("--eval", "1", "--arena", "bananas"), "banana"),

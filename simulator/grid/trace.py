@@ -24,6 +24,7 @@ from simulator.maps.gridmap import Cell, GridMap
 HIDDEN, SEEN_FREE, SEEN_WALL, INFERRED_FREE, INFERRED_WALL, BUMPED_WALL = range(6)
 
 NOT_GIVEN = -1
+HEADINGS = ((0, -1), (-1, 0), (0, 1), (1, 0))  # (rows, cols) by action
 Window = tuple[slice, slice]
 
 
@@ -141,6 +142,8 @@ class Trace:
         self._counts[tuple(chunk.stood.T)] = chunk.counts.clip(0)
         where = tuple(chunk.learned.T)
         self._learned_at[where], self._kinds[where] = chunk.learned_at, chunk.kinds
+        if self.sensor == Sensor.FULL:
+            self._add_bumps(*(column[~moved & (steps > 0)] for column in (steps, chunk.stood, action)))
         self._proofs.add(*chunk.learned[chunk.proofs > 0].T, chunk.proofs[chunk.proofs > 0])
         self.outcome, self.fault, self._last_replans = chunk.outcome, chunk.fault, chunk.replans
 
@@ -149,6 +152,14 @@ class Trace:
         first = first[self._crossed[tuple(cells[first].T)] & bit == 0]
         self._crossed[tuple(cells[first].T)] |= bit
         log.add(steps[first], *cells[first].T)
+
+    def _add_bumps(self, steps: NDArray, stood: NDArray, actions: NDArray) -> None:
+        """For one who sees every wall, and so learns nothing from running into it."""
+        walls = stood + np.array(HEADINGS)[actions]
+        inside = ((walls >= 0) & (walls < self.grid.shape)).all(axis=1)
+        for step, (row, col) in zip(steps[inside], walls[inside], strict=True):
+            if not self._kinds[row, col]:
+                self._learned_at[row, col], self._kinds[row, col] = step, BUMPED_WALL
 
     def _at(self, column: int, step: int, otherwise: int) -> int:
         return int(self._path.columns[column, min(step, self.steps)]) if self.begun else otherwise
@@ -169,9 +180,10 @@ class Trace:
         return self._at(3, step + 1, NOT_GIVEN), self._at(4, step + 1, NOT_GIVEN)
 
     def kinds(self, step: int, window: Window) -> NDArray[np.uint8]:
+        learned = self._kinds[window] * (self._learned_at[window] <= step)
         if self.sensor == Sensor.FULL:
-            return self.grid.walls[window] + np.uint8(SEEN_FREE)
-        return self._kinds[window] * (self._learned_at[window] <= step)
+            return np.maximum(self.grid.walls[window] + np.uint8(SEEN_FREE), learned)
+        return learned
 
     def counts(self, window: Window) -> NDArray[np.uint8]:
         """Sensed counts; meaningful where the agent has stood."""

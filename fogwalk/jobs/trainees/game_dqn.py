@@ -28,6 +28,8 @@ class GameLearner(Trainee):
             raise InputError(f"{config.arena} has no seat '{seat}'. {suggestion(seat, seats)}")
         if config.dqn.sparring and len(seats) == 1:
             raise InputError(f"dqn.sparring needs an opponent, and {config.arena} has none. Leave it at 0.")
+        if config.dqn.fixed_maps:
+            raise InputError(f"dqn.fixed_maps is for the grid, not for {config.arena}. Leave it at 0.")
         Recall(self.game, config.dqn)  # refuses inputs that the game does not have
         rivals = {other: f"{config.arena}-{other}" for other in seats if other != seat}
         self.names, self.identity = {seat: name, **rivals}, {}

@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 
 def _check(name: str, config: Config) -> None:
     settings = config.dqn
-    if settings.inputs == "observation":
+    if settings.inputs not in ("scout", "picture", "ahead"):
         raise InputError("On the grid, dqn.inputs is scout, picture or ahead. Choose one of them.")
     if settings.inputs != "scout" and config.roster[name].sensor != "full":
         raise InputError(
