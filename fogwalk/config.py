@@ -180,6 +180,14 @@ class Config(Section):
                 )
         return roster
 
+    @field_validator("games")
+    @classmethod
+    def _every_game_is_listed(cls, games: dict[str, GameSettings]) -> dict[str, GameSettings]:
+        for name in GAMES:
+            if name not in games:
+                raise InputError(f"The game {name} has no roster. Add games.{name}.")
+        return games
+
     def roster_of(self, arena: str) -> Mapping[str, RosterEntry | PlayerEntry]:
         return self.roster if arena == "grid" else self.games[arena].roster
 

@@ -119,7 +119,7 @@ class Chrome:
         for name, button in self.buttons.items():
             command = self.front.commands[name]
             button.show_state(faces.get(name), command.selected(session), command.enabled(session))
-        if not (session.training and session.training.running):
-            self.buttons["train"].tip = f"Train a new {session.trainee} with the quick preset, then race it"
-        else:
+        if session.training and session.training.running:
             self.buttons["train"].tip = "Stop training"
+        elif session.trainee:
+            self.buttons["train"].tip = f"Train a new {session.trainee} with the quick preset, then race it"

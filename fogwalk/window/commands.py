@@ -135,7 +135,13 @@ TRANSPORT = {
     "slower": Command("Race", "Slower", ("[",), lambda s: s.playback.change_speed(-1)),
     "faster": Command("Race", "Faster", ("]",), lambda s: s.playback.change_speed(1)),
 }
-TRAIN = Command("Race", "Train a network, or stop", ("ctrl+t",), Session.toggle_training)
+TRAIN = Command(
+    "Race",
+    "Train a network, or stop",
+    ("ctrl+t",),
+    Session.toggle_training,
+    enabled=lambda s: bool(s.trainee),
+)
 FOCUS = Command("View", "Enlarge each racer in turn", ("tab",), _next_focus)
 WINDOW = {
     "theme": Command("View", "Light or dark", ("t",), _switch_theme),

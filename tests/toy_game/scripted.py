@@ -1,0 +1,2 @@
+def act(turn):
+    return turn.observations[:, 0].astype("int64")
