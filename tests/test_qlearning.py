@@ -33,7 +33,7 @@ class Corridor(Task):
     """Three places. Action 0 quits for 0.3; action 1 walks on, and off the end pays 1. In the last
     place, action 2 waits for 0.2; it is illegal elsewhere, where it would pay 5. Time runs out after two steps."""
 
-    seats, actions, shapes = 1, 3, {"place": (3,)}  # noqa: RUF012
+    seats, actions, shapes = 1, 3, {"place": (3,)}
 
     def __init__(self):
         self.place, self.steps, self.rng = np.zeros(16, int), np.zeros(16, int), np.random.default_rng(0)
