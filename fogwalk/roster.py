@@ -10,13 +10,13 @@ from agents.networks.model import CARD, Model, load_model
 from agents.spec import AgentSpec
 from fogwalk import resources
 from fogwalk.config import Config, names_code
+from fogwalk.folders import RUNS
 from simulator.errors import InputError, suggestion
 from simulator.grid.state import Sensor
 
 if TYPE_CHECKING:
     from agents.games.players import PlayerSpec
 
-RUNS = Path("runs")
 
 Spec = TypeVar("Spec", AgentSpec, "PlayerSpec")
 

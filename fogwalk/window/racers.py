@@ -7,7 +7,7 @@ from typing import Any
 from agents.networks.model import CARD
 from fogwalk import resources
 from fogwalk.config import Config, names_code
-from fogwalk.roster import RUNS
+from fogwalk.folders import RUNS
 from simulator.documents import read_mapping
 from simulator.errors import InputError
 

@@ -2,7 +2,6 @@
 
 import contextlib
 import csv
-import itertools
 import math
 import re
 import subprocess
@@ -12,7 +11,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from agents.networks.model import CARD
-from fogwalk.roster import RUNS
+from fogwalk.folders import RUNS, fresh_folder
 from fogwalk.window import children
 
 _SHARES = {
@@ -45,15 +44,6 @@ def _charts(history: list[dict[str, float]]) -> list[list[Curve]]:
     return [curves for curves in (scores, shares) if curves]
 
 
-def _fresh_folder(agent: str) -> Path:
-    RUNS.mkdir(exist_ok=True)
-    for number in itertools.count(1):
-        with contextlib.suppress(FileExistsError):
-            (folder := RUNS / f"my-{agent}{f'-{number}' * (number > 1)}").mkdir()
-            break
-    return folder
-
-
 def _number(text: str | None) -> float:
     try:
         return float(text or "nan")
@@ -63,7 +53,7 @@ def _number(text: str | None) -> float:
 
 class Training:
     def __init__(self, agent: str, arena: str) -> None:
-        self.agent, self.folder = agent, _fresh_folder(agent)
+        self.agent, self.folder = agent, fresh_folder(RUNS, f"my-{agent}")
         self.history: list[dict[str, float]] = []  # a row for each round; NaN where a figure is missing
         self.charts: list[list[Curve]] = []
         self.running, self.failure, self.seconds = True, "", 0
