@@ -27,8 +27,8 @@ def read_npy(path: Path, invert: bool) -> Drawing:
             f"it holds {array.dtype.name} of shape {array.shape}. Save a two-dimensional array of 0 and 1."
         )
     check_size(*array.shape)
-    ones, zeros = (np.asarray(array == array.dtype.type(value)) for value in (1, 0))
-    if others := marked(~(ones | zeros)):
-        row, col = others[0]
+    ones = np.asarray(array == array.dtype.type(1))
+    if np.count_nonzero(array) > np.count_nonzero(ones):
+        row, col = marked(np.asarray(array != 0) & ~ones)[0]
         raise InputError(f"cell {row},{col} is {array[row, col]}. Use 0 for floor and 1 for walls.")
-    return Drawing(zeros if invert else ones)
+    return Drawing(~ones if invert else ones)
