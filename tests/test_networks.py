@@ -142,7 +142,7 @@ def test_shipped_models_have_cards_and_stay_small():
 def test_a_writer_that_keeps_its_first_arguments_does_not_stop_the_runtime():
     """Numba keeps them when it compiles, until the next garbage collection."""
     encoding, kept = Published(False), []
-    runtime = Runtime(resolve(["p1-nn"], CONFIG)[0].model.weights, encoding.shapes, [1])
+    runtime = Runtime(resolve(["p1-nn"], CONFIG)[0].model.weights, encoding.shapes, 1)
     episode = Episode(grid_of(["00"]), Sensor.SIGHT)
 
     def write(part, out):
@@ -160,7 +160,7 @@ def test_remembered_branches_give_the_whole_networks_scores_bit_for_bit(name):
     """Slots pass from map to map, so nothing that is kept may outlive its input."""
     (spec,) = resolve([name], CONFIG)
     agent = spec.build()
-    whole = Runtime(spec.model.weights, agent.encoding.shapes, [64])
+    whole = Runtime(spec.model.weights, agent.encoding.shapes, 64)
     remembered = MemoScorer(spec.model.weights, spec.sensor.counts, 70)
 
     def checked(known, slots):

@@ -64,7 +64,7 @@ def trained_player(model: Model[GameCard]) -> QPlayer:
 
     game, settings = load_game(model.card.arena), model.card.dqn
     size = Recall(game, settings).size
-    runtime = Runtime(model.weights, {OBSERVATION: (size,)}, (1, 4, 16, 64, 256))
+    runtime = Runtime(model.weights, {OBSERVATION: (size,)}, 256)
     if runtime.output_shape != (len(game.actions) * (1 + settings.categorical * settings.atoms),):
         raise InputError("A model's outputs are not those that its card describes. Train it again.")
 

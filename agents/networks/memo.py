@@ -74,7 +74,7 @@ def _write(codes: NDArray, kind: int, rows: NDArray[np.int64], out: NDArray) -> 
 class _Branch:
     def __init__(self, part: Part, slots: int) -> None:
         (name,) = part.shapes
-        self.kind, self._runtime = _KINDS[name], Runtime(*part, [_BATCH])
+        self.kind, self._runtime = _KINDS[name], Runtime(*part, _BATCH)
         self.outputs = np.empty((max(slots, SIDE * SIDE), *self._runtime.output_shape), np.float32)
 
     def update(self, seen: _Seen) -> None:
@@ -89,7 +89,7 @@ class MemoScorer:
 
     def __init__(self, weights: bytes, counts: bool, slots: int) -> None:
         branches, trunk = cut(weights, "local")
-        self._branches, self._trunk = [_Branch(part, slots) for part in branches], Runtime(*trunk, [slots])
+        self._branches, self._trunk = [_Branch(part, slots) for part in branches], Runtime(*trunk, slots)
         self._seen = _Seen(
             codes=np.full((1 + counts, slots, SIDE * SIDE), _NOTHING, np.int8),
             places=np.zeros(SIDE * SIDE, np.bool_),

@@ -71,7 +71,7 @@ class Greedy(Agent):
 def _scorer(model: Model, sensor: Sensor, encoding: Encoding) -> Scorer:
     from agents.networks.runtime import Runtime
 
-    runtime = Runtime(model.weights, encoding.shapes, [64 if encoding.state_bytes > 10_000 else 256])
+    runtime = Runtime(model.weights, encoding.shapes, 64 if encoding.state_bytes > 10_000 else 256)
     if runtime.output_shape != (encoding.outputs,):
         raise InputError("A model's outputs are not those that its card describes. Train it again.")
 

@@ -1,6 +1,6 @@
 """Running an exported network with LiteRT, on one thread."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from math import prod
 
 import numpy as np
@@ -14,9 +14,9 @@ Writer = Callable[[slice, list[NDArray[np.float32]]], None]
 
 
 class Runtime:
-    def __init__(self, weights: bytes, shapes: Mapping[str, tuple[int, ...]], sizes: Sequence[int]) -> None:
-        """The largest of `sizes` is the most states to run at once."""
-        self._most, self._size, self._first_run = max(sizes), 0, True
+    def __init__(self, weights: bytes, shapes: Mapping[str, tuple[int, ...]], batch: int) -> None:
+        """`batch` is the most states to run at once."""
+        self._most, self._size, self._first_run = batch, 0, True
         try:
             with quiet():
                 self._interpreter = Interpreter(model_content=weights, num_threads=1)

@@ -68,7 +68,7 @@ class PilotAgent(Pilot):
         from agents.networks.runtime import Runtime
 
         # One view is work enough: larger batches are no faster for each.
-        runtime = Runtime(model.weights, {VIEW: (SIDE, SIDE, PLANES)}, (1,))
+        runtime = Runtime(model.weights, {VIEW: (SIDE, SIDE, PLANES)}, 1)
 
         def predict(views: NDArray[np.float32]) -> NDArray[np.float32]:
             rows = views.reshape(len(views), -1)
