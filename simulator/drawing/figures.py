@@ -11,9 +11,8 @@ from pygame import Rect, Surface, Vector2
 from simulator.drawing.camera import Viewport
 from simulator.drawing.pen import Pen, Point, marker
 from simulator.drawing.theme import Colour, Theme
+from simulator.grid.trace import HEADINGS
 from simulator.maps.gridmap import GridMap
-
-HEADINGS = ((0, -1), (-1, 0), (0, 1), (1, 0))  # (rows, cols) by action
 
 
 @lru_cache(64)

@@ -53,7 +53,7 @@ def _places(pen: Pen, keys: Sequence[Key], width: int) -> list[tuple[int, int]]:
 
 
 def legend_height(pen: Pen, keys: Sequence[Key], width: int) -> int:
-    return (_places(pen, keys, width)[-1][1] + 1) * pen.px(ROW)
+    return max((row + 1 for _, row in _places(pen, keys, width)), default=0) * pen.px(ROW)
 
 
 def draw_legend(pen: Pen, keys: Sequence[Key], area: Rect) -> None:

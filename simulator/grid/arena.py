@@ -19,7 +19,7 @@ from simulator.drawing.pen import Pen, Point
 from simulator.drawing.theme import Theme
 from simulator.grid.agent import Explanation
 from simulator.grid.state import ERROR, OUTCOME_NAMES, RUNNING, SOLVED, UNREACHABLE, Sensor
-from simulator.grid.trace import NOT_GIVEN, Trace
+from simulator.grid.trace import HEADINGS, NOT_GIVEN, Trace
 from simulator.maps.gridmap import Cell, GridMap
 
 OUTSIDE_TRAINING = "outside training"
@@ -50,7 +50,7 @@ class Player:
             return row, col
         if self.trace.cell(step + 1) == (row, col):
             share = 0.35 * math.sin(math.pi * share)
-        return row + figures.HEADINGS[action][0] * share, col + figures.HEADINGS[action][1] * share
+        return row + HEADINGS[action][0] * share, col + HEADINGS[action][1] * share
 
     def explanation(self, step: int, slack: int = 0) -> tuple[int, Explanation]:
         """The explanation nearest to `step` and its own step, or an empty one if none is within `slack`."""
