@@ -176,6 +176,8 @@ def test_quoting_for_windows(word, quoted):
 def test_a_name_that_begins_with_a_tilde(job):
     Path(JOBS["solve"][1]).rename("~maze.txt")
     assert job("--solve", "~maze.txt", "--agents", "oracle", out="~run").rows
+    for name in ("~model", "~mine.py:Mine"):
+        assert name[:5] in job("--eval", 1, "--agents", name, status=2).err
 
 
 def run_alone(*words, **options):
@@ -253,6 +255,12 @@ def test_an_edited_card(job, key, value, said):
     path.write_text(yaml.safe_dump(card))
     assert said in job("--eval", 1, "--arena", "banana", "--agents", "model", out="run", status=2).err
     assert not Path("run").exists()
+
+
+def test_an_empty_card_is_not_taken_for_one_of_the_grid(job):
+    Path("model").mkdir()
+    Path("model/card.yaml").touch()
+    assert "cut off" in job("--eval", 1, "--arena", "banana", "--agents", "model", status=2).err
 
 
 def test_no_flipped_byte_in_a_file_of_arrays_goes_unseen():

@@ -33,32 +33,30 @@ def work_in(folder):
     return times
 
 
-def at_work(words, folder):
-    """Start or resume the job, and wait until it writes."""
-    before = set(work_in(folder).items())
-    words = [*MAIN, *words, "--out", folder, "--resume"]
-    process = subprocess.Popen(words, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE)
-    while process.poll() is None and set(work_in(folder).items()) <= before:
-        time.sleep(0.02)
-    return process
+def wait_for_a_write(process, folder, pause):
+    before = work_in(folder).items()
+    while process.poll() is None and work_in(folder).items() <= before:
+        time.sleep(pause)
 
 
 @pytest.mark.parametrize("name", ["collect", "grid", "game", "imitator", "q-learner", "tune"])
 def test_a_job_killed_at_random_moments(tmp_path, name):
     """A run that gets to its end is checked, and the remaining kills fall on a new one."""
     words, rng, counts = [*JOBS[name], *LONGER.get(name, [])], random.Random(name), Counter()
-    process, began = at_work(words, tmp_path / "whole"), time.monotonic()
-    said, working = process.communicate()[1], time.monotonic() - began
-    assert process.returncode == 0, said
+    subprocess.run([*MAIN, *words, "--out", tmp_path / "whole"], check=True, capture_output=True)
     while True:
-        process = at_work(words, folder := tmp_path / str(counts["runs"]))
-        if counts["kills"] < KILLS:
-            with suppress(subprocess.TimeoutExpired):
-                process.wait(working * rng.random() ** 3)
+        folder = tmp_path / str(counts["runs"])
+        process = subprocess.Popen(
+            [*MAIN, *words, "--out", folder, "--resume"], stdout=subprocess.DEVNULL, stderr=subprocess.PIPE
+        )
+        if (
+            counts["kills"] < KILLS
+        ):  # the moment goes by writes, not by the clock, to suit any machine's speed
+            for _ in range(1 + int(rng.expovariate(0.5))):
+                wait_for_a_write(process, folder, 0.02)
+            time.sleep(rng.uniform(0, 0.1))
             if counts["kills"] % 2:  # by chance alone, few would fall within a write
-                older = set(folder.rglob(".draft-*"))
-                while process.poll() is None and set(folder.rglob(".draft-*")) <= older:
-                    time.sleep(0.0005)
+                wait_for_a_write(process, folder, 0.001)
             process.kill()
         said = process.communicate()[1]  # the pipe stays open until any child has ended too
         assert b"Traceback" not in said and b"fogwalk:" not in said, said

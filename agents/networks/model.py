@@ -84,15 +84,15 @@ def load_model(folder: Path, arena: str = "grid") -> Model[Any]:
         raise InputError(
             f"{folder / CARD} names an arena, {own!r:.60}, that this Fogwalk does not have. {remedy}"
         )
+    try:
+        card = (Card if own == "grid" else GameCard).model_validate(fields)
+    except ValidationError as error:
+        key = ".".join(map(str, error.errors()[0]["loc"]))
+        raise InputError(f"{folder / CARD} is cut off or damaged at '{key}'. {remedy}") from None
     if own != arena:
         raise InputError(
             f"The model in {folder} plays in the {own} arena, not in {arena}. Give --arena {own}."
         )
-    try:
-        card = (Card if arena == "grid" else GameCard).model_validate(fields)
-    except ValidationError as error:
-        key = ".".join(map(str, error.errors()[0]["loc"]))
-        raise InputError(f"{folder / CARD} is cut off or damaged at '{key}'. {remedy}") from None
     path = folder / WEIGHTS
     weights = path.read_bytes() if path.is_file() and path.stat().st_size <= MAX_BYTES else b""
     if hashlib.sha256(weights).hexdigest() != card.sha256:

@@ -1,5 +1,6 @@
 """A study's report on A4 pages, lying on their side."""
 
+import io
 import itertools
 import textwrap
 from collections.abc import Sequence
@@ -13,7 +14,7 @@ from fogwalk import console
 from fogwalk.reports import plotting
 from fogwalk.tuning import plots, results, rows
 from fogwalk.tuning.record import Study
-from simulator.files import atomic
+from simulator.files import write_bytes
 
 WIDTH, HEIGHT, MARGIN = 11.69, 8.27, 0.6  # inches, as is every length here
 LEFT = (WIDTH - plotting.WIDTH) / 2
@@ -135,11 +136,8 @@ def _trials(pages: _Pages, study: Study, table: Sequence[rows.Row], shown: slice
 
 def write_pdf(study: Study, train_command: str) -> None:
     title, table = f"Tuning {study.plan.agent}", rows.trial_rows(study)
-    with (
-        plotting.styled(),
-        atomic(study.folder / "report.pdf") as draft,
-        PdfPages(draft, metadata={"Title": title, "CreationDate": None}) as file,
-    ):
+    data = io.BytesIO()  # Matplotlib would report a full disk as an error of zlib's
+    with plotting.styled(), PdfPages(data, metadata={"Title": title, "CreationDate": None}) as file:
         pages = _Pages(file, title)
         _summary(pages, study, train_command)
         _settings(pages, study)
@@ -148,3 +146,4 @@ def write_pdf(study: Study, train_command: str) -> None:
         for first in range(0, len(study.plan.space), SETTINGS_ACROSS):
             _trials(pages, study, table, slice(first, first + SETTINGS_ACROSS))
         pages.turn()
+    write_bytes(study.folder / "report.pdf", data.getvalue())
