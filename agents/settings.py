@@ -132,7 +132,11 @@ class DQNSettings(Section):
     fixed_maps: int = Field(default=0, ge=0, le=10_000)
 
     @model_validator(mode="after")
-    def _range_rises(self) -> "DQNSettings":
+    def _coherent(self) -> "DQNSettings":
+        if self.hold > 1 and self.frames > 1:
+            raise InputError(
+                "Held frames would lie further apart in training than in play. Set dqn.hold or dqn.frames to 1."
+            )
         if not -1e6 <= self.return_range[0] < self.return_range[1] <= 1e6:
             raise InputError("dqn.return_range is the lowest return and then a higher one, as in [-2, 8].")
         return self

@@ -1,12 +1,16 @@
-"""Reading small YAML documents, and saying plainly what is wrong with them."""
+"""Small documents: reading them, saying plainly what is wrong with them, and writing them."""
 
+import csv
+import io
 import json
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
 import yaml
 
 from simulator.errors import InputError
+from simulator.files import write_text
 
 MAX_BYTES = 2**20
 _MAX_DEPTH = 32
@@ -80,3 +84,16 @@ def read_mapping(path: Path) -> dict[str, Any]:
     if not isinstance(document, dict | None):
         raise InputError(f"{path} holds no settings. Write one 'key: value' on each line.")
     return document or {}
+
+
+def write_json(path: Path, document: Any) -> None:
+    write_text(path, json.dumps(document, indent=2, ensure_ascii=False) + "\n")
+
+
+def write_csv(path: Path, rows: Sequence[Mapping[str, Any]]) -> None:
+    """Every key of any row is a column."""
+    text, columns = io.StringIO(), dict.fromkeys(column for row in rows for column in row)
+    writer = csv.DictWriter(text, columns, lineterminator="\n")
+    writer.writeheader()
+    writer.writerows(rows)
+    write_text(path, text.getvalue())

@@ -5,6 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from agents.games.prepared.dots import prepare
 from agents.games.recall import Recall
 from agents.games.task import GameTask
 from agents.networks.model import load_model
@@ -14,6 +15,7 @@ from agents.qlearning.trainer import QCourse, project
 from agents.training import rounds, tf_setup
 from fogwalk.config import load_config
 from simulator.games import load_game
+from simulator.games.batch import Batch
 
 PLAIN = {"double": False, "dueling": False, "prioritised": False, "n_step": 1}
 SMALL = {"dense": [32], "environments": 16, "warm_up": 64, "update_every": 16, "batch": 64, "rounds": 2}
@@ -171,8 +173,35 @@ def test_frames_stack_newest_first_and_never_cross_episodes():
     assert [list(row[111:]) for row in seen] == [[0, 0, 0, 0], [0, 0, 0, 1], [1, 0, 0, 0], [0, 0, 0, 0]]
 
 
+def test_prepared_inputs_show_a_lead_of_one_dot_and_do_not_depend_on_the_batch():
+    batch = Batch(load_game("dots"), 70)
+    batch.begin(batch.slots, 0, 1, 0)
+    batch.world.mass[:3] = [[31, 30], [30, 30], [30, 31]]
+    batch.game.observe(batch.world, batch.table, batch.slots)
+    seen = batch.table.observations[:, 0]
+    prepared = prepare(seen)
+    assert prepared[0, -1] > 0.7 and prepared[1, -1] == 0 and prepared[2, -1] < -0.7
+    assert prepared[:, :360].sum(axis=1) == pytest.approx((1 - seen[:, :360]).sum(axis=1), rel=0.01)
+    assert (np.concatenate([prepare(row[None]) for row in seen]) == prepared).all()
+
+
+def test_in_sparring_the_baseline_takes_one_seat_and_its_moves_are_learned_from():
+    game = load_game("dots")
+    task = GameTask(game, settings(environments=40, sparring=0.5, hold=3, step_reward=False), 0)
+    task.begin(slots := task.start_round(0))
+    seen, actions = task.batch.table.observations.copy(), np.zeros((40, 2), np.int64)
+    rewards = task.step(actions)[0]
+    for seat, own in enumerate((slots[:10], slots[10:20])):
+        degrees = np.radians(seen[own, seat, :360].argmin(axis=1))
+        moves = np.array([(-1, 0), (0, 1), (1, 0), (0, -1)])[actions[own, seat]]
+        assert (moves[:, 0] * np.cos(degrees) + moves[:, 1] * np.sin(degrees) > 0.7).all()
+        assert not actions[np.setdiff1d(slots, own), seat].any()
+    assert (task.batch.table.steps == 3).all()
+    assert rewards == pytest.approx(0.01 * task.batch.table.scores, abs=1e-6)
+
+
 def test_a_restored_course_goes_on_as_the_first_would_have():
-    changes = SMALL | {"steps": 640, "frames": 2, "hold": 2, "prioritised": True, "validation_episodes": 2}
+    changes = SMALL | {"steps": 640, "frames": 2, "prioritised": True, "validation_episodes": 2}
     first, second = (
         QCourse(GameTask(load_game("banana"), dqn, 0), dqn, 0) for dqn in [settings(**changes)] * 2
     )
@@ -183,7 +212,13 @@ def test_a_restored_course_goes_on_as_the_first_would_have():
 
 @pytest.mark.slow
 def test_an_interrupted_training_resumes_to_the_same_model(job, monkeypatch):
-    words = ("--train", "dots-yellow", *TINY, "--set", "dqn={frames: 2, noisy: true, prioritised: true}")
+    words = (
+        "--train",
+        "dots-yellow",
+        *TINY,
+        "--set",
+        "dqn={frames: 2, hold: 1, noisy: true, prioritised: true}",
+    )
     job(*words, out="whole")
     save = rounds.save_arrays
 
@@ -219,6 +254,9 @@ def test_an_interrupted_training_resumes_to_the_same_model(job, monkeypatch):
         (("--train", "scripted", "--arena", "banana"), "not a network"),
         (("--train", "banana-dqn", "--set", "dqn.return_range=[3,1]"), "lowest return"),
         (("--train", "banana-dqn", "--set", "dqn.fixed_maps=5"), "is for the grid"),
+        (("--train", "dots-red", "--set", "dqn.frames=2"), "Set dqn.hold or dqn.frames to 1"),
+        (("--train", "banana-dqn", "--set", "dqn.sparring=0.5"), "needs an opponent"),
+        (("--train", "banana-dqn", "--set", "dqn.inputs=prepared"), "set dqn.inputs to observation"),
         (("--train", "dots-red", "--set", "dqn.replay=9000000"), "Lower dqn.replay"),
         (("--eval", "1", "--agents", "banana-dqn"), "Give --arena banana"),
         (("--eval", "1", "--arena", "bananas"), "banana"),

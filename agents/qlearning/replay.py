@@ -117,10 +117,8 @@ class Replay:
     def restore(self, arrays: Arrays) -> None:
         """The kernels check no bounds, so whatever could lead them astray raises ValueError here."""
         stored = Rings(*(arrays[name] for name in Rings._fields))
-        if any(
-            (new.shape, new.dtype) != (old.shape, old.dtype)
-            for new, old in zip(stored, self.rings, strict=True)
-        ):
+        pairs = [(arrays[name], getattr(self.rings, name)) for name in Rings._fields]
+        if any((new.shape, new.dtype) != (old.shape, old.dtype) for new, old in pairs):
             raise ValueError("the rings have another shape")
         tree, actions = stored.tree, stored.actions.ravel()
         half = len(tree) // 2
@@ -132,7 +130,7 @@ class Replay:
             and np.array_equal(tree[1:half], tree[2::2] + tree[3::2])
         ):
             raise ValueError("the rings are damaged")
-        for new, old in zip(stored, self.rings, strict=True):
+        for new, old in pairs:
             old[...] = new
 
     def arrive(self, slots: NDArray[np.int64], inputs: NDArray, legal: NDArray) -> None:

@@ -1,6 +1,5 @@
 """A dataset of teacher decisions: maps and actions on disk, states when they are asked for."""
 
-import json
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Literal
@@ -13,9 +12,8 @@ from agents.networks.published import Published
 from agents.settings import Section
 from agents.training.replay import Rollouts, replay
 from agents.training.supply import Ground, grounds_of
-from simulator.documents import read_stored
+from simulator.documents import read_stored, write_json
 from simulator.errors import InputError, suggestion
-from simulator.files import write_text
 from simulator.grid.chunks import Chunk, chunk_paths, load_chunk
 from simulator.grid.state import Sensor
 from simulator.maps.gridmap import GridMap
@@ -37,7 +35,7 @@ class Manifest(Section):
     teachers: list[Teacher] = Field(min_length=1)
 
     def save(self, folder: Path) -> None:
-        write_text(folder / MANIFEST, json.dumps(self.model_dump(), indent=2) + "\n")
+        write_json(folder / MANIFEST, self.model_dump())
 
 
 def read_manifest(folder: Path) -> Manifest:

@@ -1,7 +1,6 @@
 """Evaluation: every agent on the same maps, into `episodes.csv`, `summary.json` and a report."""
 
 import hashlib
-import json
 from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import closing
 from pathlib import Path
@@ -16,7 +15,7 @@ from fogwalk.jobs.workers import play_all
 from fogwalk.reports import table
 from fogwalk.reports.episodes import COLUMNS, as_text, episodes_file, rows
 from fogwalk.reports.statistics import Tally
-from simulator.files import write_text
+from simulator.documents import write_json
 from simulator.grid.chunks import Chunk
 
 
@@ -64,7 +63,7 @@ def write_results(
 def write_summary(summary: dict[str, Any], config: Config, folder: Path, command: str) -> dict[str, Any]:
     """Return it with the settings and versions that repeat the run."""
     summary |= {"command": command, "settings": settings_of(config), "versions": versions()}
-    write_text(folder / "summary.json", json.dumps(summary, indent=2, ensure_ascii=False) + "\n")
+    write_json(folder / "summary.json", summary)
     return summary
 
 

@@ -1,6 +1,5 @@
 """A run's folder: claimed once, never written over, and resumed only by the same job."""
 
-import itertools
 import json
 import platform
 import time
@@ -13,10 +12,10 @@ from typing import Any
 
 from fogwalk import __version__, console
 from fogwalk.config import Config, training_section
-from fogwalk.roster import RUNS
-from simulator.documents import read_stored
+from fogwalk.folders import RUNS, fresh_folder
+from simulator.documents import read_stored, write_json
 from simulator.errors import InputError
-from simulator.files import exclusive, is_empty, remove_drafts, write_text
+from simulator.files import exclusive, is_empty, remove_drafts
 
 RUN_FILE = "run.json"
 VERSION = 1
@@ -77,18 +76,11 @@ def latest(name: str) -> Path:
 
 def _new_folder(name: str) -> Path:
     try:
-        RUNS.mkdir(exist_ok=True)
+        return fresh_folder(RUNS, f"{name}-{time.strftime('%Y%m%d-%H%M%S')}")
     except OSError as error:
         raise InputError(
             f"{RUNS}/ cannot be made here: {error.strerror}. Give --out a folder elsewhere."
         ) from None
-    stem = f"{name}-{time.strftime('%Y%m%d-%H%M%S')}"
-    for attempt in itertools.count(1):
-        folder = RUNS / (stem if attempt == 1 else f"{stem}-{attempt}")
-        with suppress(FileExistsError):
-            folder.mkdir()
-            break
-    return folder
 
 
 def _difference(old: Any, new: Any, key: str = "") -> str | None:
@@ -108,14 +100,14 @@ def how_to_resume(folder: Path, *more: str) -> str:
 def _take_up(folder: Path, output: Output, job: Mapping[str, Any]) -> bool:
     """Begin a run in the folder, or check that it holds this one. Return whether the run is new."""
     run = {"format": "fogwalk-run", "version": VERSION, **job, "command": output.command}
-    text = json.dumps(run, indent=2, ensure_ascii=False) + "\n"
+    run = json.loads(json.dumps(run))  # as it will be read back
     if fresh := is_empty(folder):
-        write_text(folder / RUN_FILE, text)
+        write_json(folder / RUN_FILE, run)
     elif not output.resume:
         raise InputError(
             f"{folder} is not empty. Give --out a new folder, or add --resume to go on with that run."
         )
-    elif difference := _difference({**read_run(folder), "command": output.command}, json.loads(text)):
+    elif difference := _difference({**read_run(folder), "command": output.command}, run):
         raise InputError(
             f"{folder} holds another job: {difference}. Repeat its flags, or give --out a new folder."
         )

@@ -1,7 +1,5 @@
 """A sweep: one run for each value of a setting and each seed, and one report."""
 
-import csv
-import io
 import json
 import re
 from collections.abc import Callable, Sequence
@@ -14,9 +12,8 @@ from fogwalk.config import Config
 from fogwalk.jobs.runs import Output, claimed
 from fogwalk.reports import seeds, table
 from fogwalk.reports.episodes import as_text
-from simulator.documents import parse_yaml
+from simulator.documents import parse_yaml, write_csv, write_json
 from simulator.errors import InputError
-from simulator.files import write_text
 
 MAX_VALUES = 1000  # and runs in all
 
@@ -52,11 +49,7 @@ def _write_table(path: Path, key: str, points: Sequence[dict[str, Any]], of_run:
         for name, figures in point["agents"].items():
             numbers = {k: v for k, v in figures.items() if isinstance(v, float)}
             rows.append({key: value, "agent": as_text(name), **shared, **numbers})
-    text = io.StringIO()
-    writer = csv.DictWriter(text, list({column: 0 for row in rows for column in row}), lineterminator="\n")
-    writer.writeheader()
-    writer.writerows(rows)
-    write_text(path, text.getvalue())
+    write_csv(path, rows)
 
 
 def sweep(
@@ -84,7 +77,7 @@ def sweep(
         summary = {"key": key, "command": output.command, "points": points}
         if trained := "trained" in points[0]:
             summary |= {"repeats": repeats, "over_seeds": seeds.over_seeds(points, repeats)}
-        write_text(folder / "summary.json", json.dumps(summary, indent=2, ensure_ascii=False) + "\n")
+        write_json(folder / "summary.json", summary)
         _write_table(folder / "sweep.csv", key, points, ("seed", "weights", "training_seconds") * trained)
         write_sweep_report(folder, summary)
     console.say(f"\nSweep of {key}")

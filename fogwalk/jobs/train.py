@@ -1,7 +1,5 @@
 """Training: a model, its card and its learning curves."""
 
-import csv
-import io
 import time
 from pathlib import Path
 from typing import Any
@@ -15,17 +13,13 @@ from fogwalk.jobs.runs import Output, claimed, settings_of, versions
 from fogwalk.jobs.trainees import Trainee, trainee_for
 from fogwalk.jobs.workers import core_count
 from fogwalk.reports.rounds import describe_round
-from simulator.files import write_text
+from simulator.documents import write_csv
 
 _PLOT_SECONDS = 30  # of training between drawings of the curves; the first one also loads Matplotlib
 
 
 def _record(history: list[Figures], folder: Path) -> None:
-    text = io.StringIO()
-    writer = csv.DictWriter(text, list(history[0]), lineterminator="\n")
-    writer.writeheader()
-    writer.writerows(history)
-    write_text(folder / "history.csv", text.getvalue())
+    write_csv(folder / "history.csv", history)
     console.say(describe_round(history[-1]))
     before = history[-2]["seconds"] if len(history) > 1 else 0
     if (

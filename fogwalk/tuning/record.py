@@ -1,6 +1,5 @@
 """A study on disk: study.json, and one small file for each trial, so that a write risks no other trial."""
 
-import json
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Literal, TypeVar
@@ -9,9 +8,8 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from agents.training.rounds import Objective
 from fogwalk.tuning.space import Dimension
-from simulator.documents import read_stored
+from simulator.documents import read_stored, write_json
 from simulator.errors import InputError
-from simulator.files import write_text
 
 STUDY_FILE, TRIALS = "study.json", "trials"
 VERSION = 1
@@ -23,7 +21,7 @@ class _Stored(BaseModel):
     model_config = ConfigDict(extra="forbid", allow_inf_nan=False)
 
     def write(self, path: Path) -> None:
-        write_text(path, json.dumps(self.model_dump(mode="json"), indent=2, ensure_ascii=False) + "\n")
+        write_json(path, self.model_dump(mode="json"))
 
 
 class Trial(_Stored):

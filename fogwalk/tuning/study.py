@@ -1,7 +1,6 @@
 """The `--tune` job: its checks, its folder, and what it says."""
 
 import importlib.util
-import json
 import shutil
 from contextlib import suppress
 from pathlib import Path
@@ -19,8 +18,8 @@ from fogwalk.tuning.record import Plan, Study, Trial, open_study
 from fogwalk.tuning.space import space_key, space_of
 from fogwalk.tuning.trial import Order
 from simulator.archive import load_arrays
+from simulator.documents import write_json
 from simulator.errors import InputError
-from simulator.files import write_text
 
 _BUDGET = ("trials", "minutes")  # the settings that a resumed study may change
 
@@ -39,7 +38,7 @@ def _keep_budget(folder: Path, config: Config) -> dict[str, Any]:
         if run["settings"]["tune"][key] != (value := getattr(config.tune, key)):
             run["settings"]["tune"][key] = value
             run["command"] = f"{run.get('command')} --set tune.{key}={value:g}"
-            write_text(folder / RUN_FILE, json.dumps(run, indent=2, ensure_ascii=False) + "\n")
+            write_json(folder / RUN_FILE, run)
     return run
 
 
