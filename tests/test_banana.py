@@ -24,7 +24,7 @@ def position(place=(25, 40), heading=UP, yellows=(), blues=(), velocity=(0, 0), 
     world.bananas[0] = 1000
     world.bananas[0, :, 14 - len(yellows) : 14 + len(blues)] = np.reshape([*yellows, *blues], (-1, 2)).T
     batch.table.steps[0] = steps
-    batch.load(batch.slots, batch.save(batch.slots))
+    batch.game.observe(batch.world, batch.table, batch.slots)
     return batch
 
 

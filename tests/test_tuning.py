@@ -268,6 +268,7 @@ def test_a_stored_study_opens():
     assert Search(stored, config.seed).propose(4).values.keys() == stored.best.values.keys()
 
 
+@pytest.mark.slow
 def test_a_real_trial(job, monkeypatch):
     monkeypatch.setattr(report, "write_report", lambda *_: None)
     job(*tuning(RATE, trials=1), *BANANA, out="run")
