@@ -1,3 +1,4 @@
+import gc
 from pathlib import Path
 
 import numpy as np
@@ -208,6 +209,12 @@ def test_a_restored_course_goes_on_as_the_first_would_have():
     first.run_round(0)
     second.restore(first.snapshot(), 1)
     assert first.run_round(1) == second.run_round(1)
+
+
+@pytest.mark.slow
+def test_a_finished_training_lets_go_of_its_replay(job):
+    job("--train", "banana-dqn", *TINY, "--set", "dqn.environments=7", out="run")
+    assert not [kept for kept in gc.get_objects() if type(kept) is Replay and len(kept.slots) == 7]
 
 
 @pytest.mark.slow

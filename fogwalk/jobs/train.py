@@ -1,5 +1,6 @@
 """Training: a model, its card and its learning curves."""
 
+import gc
 import time
 from pathlib import Path
 from typing import Any
@@ -39,6 +40,7 @@ def train(name: str, config: Config, flags: MapFlags, data: Path | None, output:
         if not (folder / CARD).exists():
             console.say(f"Training {name} in {folder}")
             _learn(trainee, config, output.command, folder)
+            gc.collect()  # compiled graphs and their owner hold each other, and a sweep would pile them up
         (folder / CHECKPOINT).unlink(missing_ok=True)
     card = load_model(folder, config.arena).card
     place = folder.resolve() if config.home_of(str(folder).lower()) else folder
