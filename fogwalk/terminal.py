@@ -11,8 +11,8 @@ _READER_GONE = (errno.EPIPE, errno.EINVAL)  # the second is how Windows says it
 
 
 def plain(text: object) -> str:
-    """Users' text with no control codes left to act on a terminal."""
-    return re.sub(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]", "?", str(text))
+    """Users' text with no control codes left to act on a terminal, and no stray bytes that a font refuses."""
+    return re.sub(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]", "?", str(text)).encode(errors="backslashreplace").decode()
 
 
 def write(stream: TextIO | None, text: str) -> None:

@@ -329,7 +329,10 @@ EDITS = [
 
 @pytest.mark.slow
 def test_an_edited_checkpoint_is_refused_and_left_alone(job, monkeypatch):
-    words, path = [*JOBS["q-learner"], "--set", "dqn.frames=2", "--resume"], Path("run/checkpoint.npz")
+    words, path = (
+        [*JOBS["q-learner"], "--set", "dqn={frames: 2, hold: 1}", "--resume"],
+        Path("run/checkpoint.npz"),
+    )
     with monkeypatch.context() as patch:
         fill_disk(patch, 2)
         job(*words, out="run", status=2)
