@@ -96,3 +96,19 @@ def test_a_hundred_thousand_random_events_leave_memory_as_it_was(user):
         print("MB in the window and in its engine:", [round(size) for size in used[-1]])
     for sizes in zip(*used, strict=True):  # the first half fills the caches
         assert min(sizes[-3:]) < max(sizes[:5]) * 1.05
+
+
+@pytest.mark.parametrize("interruption", ["a dialog", "another window"])
+def test_a_press_whose_release_went_elsewhere_costs_no_later_click(user, interruption):
+    for name in list(user.app.chrome.buttons):
+        user.key("ctrl+1")
+        user.press(user.app.chrome.buttons[name].rect.center)
+        if interruption == "a dialog":
+            user.key("f1")
+            user.release((0, 0))
+            user.key("escape")
+        else:
+            user.post(pygame.WINDOWFOCUSLOST)
+        user.frame()
+        user.click("dots")
+        assert user.session.config.arena == "dots", name

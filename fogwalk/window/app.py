@@ -207,6 +207,8 @@ class App:
             self._steering.clear()
         elif kind == pygame.WINDOWLEAVE and not pointer.gesture:
             pointer.at = None
+        elif kind == pygame.MOUSEBUTTONDOWN and event.button == pygame.BUTTON_LEFT:
+            (self.dialog or self.chrome).kit.let_go()
         elif kind == pygame.MOUSEBUTTONUP:
             self._clicked_at = self._point(event)
         elif kind == pygame.KEYUP:

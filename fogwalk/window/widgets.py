@@ -6,7 +6,8 @@ from functools import lru_cache
 from typing import Any
 
 import pygame
-from pygame import Rect, Surface
+from pygame import BUTTON_LEFT, MOUSEBUTTONUP, Rect, Surface
+from pygame.event import Event
 from pygame_gui import UIManager
 from pygame_gui.elements import UIButton, UITextEntryLine
 
@@ -164,6 +165,10 @@ class Kit:
         entry.set_text_length_limit(1024)
         entry.set_text(text)
         return entry
+
+    def let_go(self) -> None:
+        """Release, with no click, a button whose own release went elsewhere: it would swallow the next one."""
+        self.manager.process_events(Event(MOUSEBUTTONUP, button=BUTTON_LEFT, pos=(-1, -1)))
 
     def button_at(self, point: tuple[float, float]) -> Button | None:
         return next((button for button in self.buttons if button.rect.collidepoint(point)), None)
