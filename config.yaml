@@ -344,7 +344,17 @@ presets:  # NAME-RECIPE, where there is one, stands for NAME when an agent with 
   quick-dots:             # narrow networks
     dqn: {dense: [128, 128], steps: 400000, rounds: 5, learning_rate: 0.001, validation_episodes: 50}
   quick-banana:           # 250 episodes' worth of steps
-    dqn: {steps: 75000, validation_episodes: 100}
+    dqn:
+      dense: [128, 64]
+      double: false
+      dueling: false
+      atoms: 11
+      steps: 75000
+      environments: 32
+      update_every: 32
+      learning_rate: 0.002
+      target_blend: 0.04
+      validation_episodes: 100
   published-banana:       # 600 episodes
     dqn:
       frames: 1

@@ -1,7 +1,7 @@
 """Stable-Baselines3's DQN on `Fogwalk/Banana-v0`. `dqn.py` runs this with a Python that has that library.
 
 It gets what `banana-dqn` gets: the native vector environment, stacked frames and the previous action, n-step
-returns, the same hidden layers, and the same batched examination. It trains until it is stopped.
+returns, hidden layers of about our size, and the same batched examination. It trains until it is stopped.
 """
 
 import argparse
