@@ -23,9 +23,7 @@ class Opinion(NamedTuple):
     """What a Q-network makes of n states, in the game's own rewards."""
 
     values: NDArray[np.float32]  # (n, actions)
-    distributions: (
-        NDArray[np.float32] | None
-    )  # (n, actions, atoms) over `DQNSettings.returns`, if categorical
+    distributions: NDArray[np.float32] | None  # categorical: (n, actions, atoms) over `DQNSettings.returns`
 
 
 class Random(Player):

@@ -27,9 +27,8 @@ class Recall:
         frames = settings.frames
         self.frames = np.zeros((0, frames, game.observation_size), np.float32)  # a row for each slot
         actions = len(game.actions)
-        self._one_hot = np.eye(
-            actions + 1, actions * settings.previous_action, dtype=np.float32
-        )  # NO_ACTION is last
+        # A row for each action, and then one of zeros for NO_ACTION.
+        self._one_hot = np.eye(actions + 1, actions * settings.previous_action, dtype=np.float32)
         self.size = frames * game.observation_size + self._one_hot.shape[1]
 
     def see(self, slots: Slots, observations: NDArray, previous: NDArray) -> NDArray[np.float32]:

@@ -45,9 +45,8 @@ class GameTask(Task):
         self.left_out = np.array(game.step_rewards, np.float32) * (not settings.step_reward)
         self.finished: list[NDArray[np.int32]] = []  # this round's final scores, where only learners played
         each = int(settings.sparring * settings.environments) // self.seats
-        self.sparring = self.batch.slots[: each * self.seats].reshape(
-            self.seats, each
-        )  # where a seat is scripted
+        # For each seat, the slots in which it is scripted.
+        self.sparring = self.batch.slots[: each * self.seats].reshape(self.seats, each)
 
     def start_round(self, index: int) -> Slots:
         self.finished = []
@@ -69,9 +68,8 @@ class GameTask(Task):
         batch = self.batch
         rng = np.random.default_rng([self.seed, self.begun, batch.table.steps.sum()])
         for seat, slots in enumerate(self.sparring):
-            luck = (
-                rng.random(len(slots)) / self.settings.hold
-            )  # it chooses less often, so rare turns count more
+            # It chooses less often, so its rare turns must be likelier.
+            luck = rng.random(len(slots)) / self.settings.hold
             turn = Turn(slots, batch.table.observations[slots, seat], batch.previous[slots, seat], luck)
             actions[slots, seat] = scripted(self.game).act(turn)
 
